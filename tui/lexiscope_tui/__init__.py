@@ -1,0 +1,1 @@
+"""The two terminal front ends of Lexiscope: the app and the commands."""
