@@ -1,0 +1,58 @@
+"""Corpora that can be opened by name: the default one, and the lectures' worked examples."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+DEFAULT_CORPUS = "sotu"
+
+
+@dataclass(frozen=True)
+class CorpusEntry:
+    name: str
+    summary: str
+    credit: str
+    files: Callable[[], list[Path]]
+    unit: str = "line"
+    lesson: bool = False
+
+
+def _speeches() -> list[Path]:
+    from importlib.metadata import distribution
+
+    # Found through the package's metadata, since importing it would import pandas.
+    folder = Path(str(distribution("sotu").locate_file("sotu/data/speeches")))
+    return sorted(folder.glob("*.txt"))
+
+
+def _lesson(name: str, summary: str, credit: str) -> CorpusEntry:
+    path = Path(__file__).parent / "lessons" / f"{name}.txt"
+    return CorpusEntry(name, summary, credit, lambda: [path], lesson=True)
+
+
+_ENTRIES = [
+    CorpusEntry(
+        DEFAULT_CORPUS,
+        "State of the Union addresses since 1790, two million words",
+        "Public domain, from the sotu package",
+        _speeches,
+        unit="sentence",
+    ),
+    _lesson(
+        "low",
+        "low, lower, newest, widest: byte-pair encoding in nine merges",
+        "The example in Kuan-Hao Huang's CSCE 638 lecture 4",
+    ),
+    _lesson(
+        "gustave",
+        "Three sentences for counting bigrams: P(am | I) = 2/3",
+        "The example in Gustave Cortal's lecture on n-grams",
+    ),
+    _lesson(
+        "fruit",
+        "Two sentences that make 'I love apples' impossible until it is smoothed",
+        "The example in Kuan-Hao Huang's CSCE 638 lecture 4",
+    ),
+]
+
+CORPORA = {entry.name: entry for entry in _ENTRIES}

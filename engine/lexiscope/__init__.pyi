@@ -1,0 +1,12 @@
+from .corpus.corpus import Corpus as Corpus
+from .errors import CancelledError as CancelledError
+from .errors import InputError as InputError
+from .errors import LexiscopeError as LexiscopeError
+from .errors import SettingError as SettingError
+from .loading import load as load
+from .progress import Progress as Progress
+from .tokenize.characters import Characters as Characters
+from .tokenize.tokenized import tokenize_corpus as tokenize_corpus
+from .tokenize.tokenizer import Tokenizer as Tokenizer
+from .tokenize.whitespace import Whitespace as Whitespace
+from .tokenize.words import Words as Words

@@ -1,0 +1,1 @@
+"""Living with numba: typed kernels, their cache, processor instructions and threads."""

@@ -1,0 +1,36 @@
+"""Where compiled kernels are kept between runs."""
+
+import os
+import sys
+from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import platformdirs
+import xxhash
+
+
+def user_cache() -> Path:
+    """Lexiscope's cache folder, which `LEXISCOPE_CACHE` moves."""
+    return Path(os.environ.get("LEXISCOPE_CACHE") or platformdirs.user_cache_path("lexiscope"))
+
+
+@cache
+def kernel_folder() -> Path | None:
+    """A folder for this very set of kernels, or None where nothing can be written.
+
+    numba notices a change only in a kernel's own file, not in a helper that it inlines from
+    another. So the name covers every file that holds compiled code, and numba itself.
+    """
+    key = xxhash.xxh3_64(f"{sys.version} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode())
+    numba = find_spec("numba")
+    package = Path(__file__).parents[1]
+    sources = [path for path in package.rglob("*.py") if b"native.jit" in path.read_bytes()]
+    for path in [*sorted(sources), Path(str(numba and numba.origin))]:
+        status = path.stat()
+        key.update(f"{path} {status.st_mtime_ns} {status.st_size}".encode())
+    folder = user_cache() / "kernels" / key.hexdigest()
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if os.access(folder, os.W_OK) else None

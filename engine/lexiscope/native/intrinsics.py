@@ -1,0 +1,113 @@
+"""Processor instructions that numba has no words for, in LLVM IR that suits any target.
+
+Each is written as the code that emits it. A kernel calls it without the first argument.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from lexiscope.native.jit import before_compiling
+
+
+class _Emitter:
+    def __init__(self, context: Any, builder: Any, types: tuple[Any, ...]) -> None:
+        from llvmlite import ir
+
+        self.ir, self.builder = ir, builder
+        self._context, self._types = context, types
+
+    def address(self, array: Any, index: Any, element: Any) -> Any:
+        """A pointer to item `index` of the first argument, taken flat, as an `element`."""
+        items = self._context.make_array(self._types[0])(self._context, self.builder, array).data
+        return self.builder.bitcast(self.builder.gep(items, [index]), element.as_pointer())
+
+    def integer(self, value: int, bits: int = 64) -> Any:
+        return self.ir.IntType(bits)(value)
+
+    def splat(self, value: Any, lanes: int) -> Any:
+        """A vector with `value` in every lane."""
+        empty = self.ir.VectorType(value.type, lanes)(None)
+        first = self.builder.insert_element(empty, value, self.integer(0, 32))
+        zeros = self.ir.VectorType(self.ir.IntType(32), lanes)(None)
+        return self.builder.shuffle_vector(first, empty, zeros)
+
+    def call(self, name: str, returns: Any, *arguments: Any) -> Any:
+        from numba.core.cgutils import get_or_insert_function
+
+        kind = self.ir.FunctionType(returns, [argument.type for argument in arguments])
+        return self.builder.call(get_or_insert_function(self.builder.module, kind, name), arguments)
+
+
+def _intrinsic(returns: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Teach numba a function. Integer arguments reach the emitter as 64 bits."""
+
+    def register(emit: Callable[..., Any]) -> None:
+        from numba.core import imputils, types
+        from numba.core.typing import templates
+
+        def signature(_: Any, arguments: Any, __: Any) -> Any:
+            widened = [types.int64 if isinstance(a, types.Integer) else a for a in arguments]
+            return templates.signature(getattr(types, returns), *widened)
+
+        def lower(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
+            result = emit(_Emitter(context, builder, called.args), *arguments)
+            return context.get_dummy_value() if returns == "void" else result
+
+        template = type(emit.__name__, (templates.AbstractTemplate,), {"generic": signature})
+        templates.infer_global(emit)(template)
+        imputils.lower_builtin(emit, types.VarArg(types.Any))(lower)
+
+    def decorate(emit: Callable[..., Any]) -> Callable[..., Any]:
+        before_compiling(lambda: register(emit))
+        return emit
+
+    return decorate
+
+
+@_intrinsic("void")
+def prefetch(code: _Emitter, array: Any, index: Any) -> None:
+    """Start bringing `array.flat[index]` into the cache. Any index is safe."""
+    address = code.address(array, index, code.ir.IntType(8))
+    read, keep, data = (code.integer(flag, 32) for flag in (0, 3, 1))
+    code.call("llvm.prefetch.p0", code.ir.VoidType(), address, read, keep, data)
+
+
+@_intrinsic("int64")
+def load_word(code: _Emitter, data: Any, index: Any) -> Any:
+    """The eight bytes from `data[index]`, the first of them lowest."""
+    return code.builder.load(code.address(data, index, code.ir.IntType(64)), align=1)
+
+
+@_intrinsic("void")
+def store_word(code: _Emitter, data: Any, index: Any, word: Any) -> None:
+    """Write eight bytes from `data[index]` on."""
+    code.builder.store(word, code.address(data, index, word.type), align=1)
+
+
+@_intrinsic("int64")
+def bytes_between(code: _Emitter, data: Any, index: Any, low: Any, high: Any) -> Any:
+    """A mask whose bit k says that low <= data[index + k] <= high, for 64 bytes at once."""
+    builder, byte = code.builder, code.ir.IntType(8)
+    lanes = builder.load(code.address(data, index, code.ir.VectorType(byte, 64)), align=1)
+    above = builder.sub(lanes, code.splat(builder.trunc(low, byte), 64))
+    width = code.splat(builder.trunc(builder.sub(high, low), byte), 64)
+    return builder.bitcast(builder.icmp_unsigned("<=", above, width), code.ir.IntType(64))
+
+
+@_intrinsic("int64")
+def trailing_zeros(code: _Emitter, word: Any) -> Any:
+    """The position of the lowest set bit, or 64."""
+    return code.builder.cttz(word, code.integer(0, 1))
+
+
+@_intrinsic("int64")
+def shift_right(code: _Emitter, word: Any, bits: Any) -> Any:
+    """`word >> bits` with zeros shifted in. It keeps hashes in int64, clear of numba's habit of
+    turning a mix of signed and unsigned integers into a float."""
+    return code.builder.lshr(word, bits)
+
+
+@_intrinsic("uint64")
+def at(code: _Emitter, index: Any) -> Any:
+    """An index known not to be negative: `array[at(i)]` skips the test for wrapping round."""
+    return index

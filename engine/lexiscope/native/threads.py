@@ -1,0 +1,46 @@
+"""Threads for kernels, which release the GIL."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
+from typing import TypeVar
+
+from lexiscope.errors import require
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+MAX_THREADS = 1024
+
+
+def thread_count(threads: int | None = None) -> int:
+    """The number asked for, or else the cores that this process may use."""
+    if threads is not None:
+        require(1 <= threads <= MAX_THREADS, f"--threads must be from 1 to {MAX_THREADS}.")
+        return threads
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_order(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], threads: int | None = None
+) -> Iterator[_Result]:
+    """`map` on threads. It reads only a little ahead, so a stream stays a stream."""
+    count = thread_count(threads)
+    rest = iter(items)
+    head = list(islice(rest, 2))
+    if count == 1 or len(head) < 2:
+        yield from map(work, chain(head, rest))
+        return
+    pool = ThreadPoolExecutor(count)
+    pending: deque[Future[_Result]] = deque()
+    try:
+        for item in chain(head, rest):
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
