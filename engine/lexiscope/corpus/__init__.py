@@ -1,0 +1,1 @@
+"""Text, as documents made of sequences, read in blocks."""

@@ -1,0 +1,119 @@
+"""A corpus: documents made of sequences. It holds no text itself, and reads it on each pass."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import cast
+
+import xxhash
+
+from lexiscope.corpus.blocks import read_blocks
+from lexiscope.corpus.files import TextFile, reading
+from lexiscope.corpus.sources import find_files
+from lexiscope.corpus.spans import Block, utf8
+from lexiscope.corpus.units import PASSAGES, UNITS, Cutting, Unit
+from lexiscope.errors import InputError, require
+from lexiscope.progress import Progress
+from lexiscope.storage.atomic import PathLike
+from lexiscope_corpora import DEFAULT_CORPUS
+
+_SKIPPED_NAMES = 8
+
+
+@dataclass(frozen=True, repr=False)
+class Corpus:
+    """
+    >>> list(Corpus.from_text("I am Sam\\n\\nSam I am").sequences())
+    ['I am Sam', 'Sam I am']
+    """
+
+    name: str
+    files: tuple[TextFile, ...]
+    unit: Unit | None = None
+    """The unit that the user asked for, if any."""
+    default_unit: Unit = "line"
+    skipped: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        require(self.unit in (None, *UNITS), f"--unit must be one of {', '.join(UNITS)}.")
+
+    @classmethod
+    def read(cls, *sources: PathLike, unit: Unit | None = None, encoding: str = "utf-8") -> Corpus:
+        """Open files, folders, globs, `-` (standard input) or catalogue names.
+
+        With no source, it is the default corpus. Compressed files are read as they are.
+        """
+        names = [os.fspath(source) for source in sources] or [DEFAULT_CORPUS]
+        found = [find_files(name, encoding) for name in names]
+        units = {each.unit or "line" for each in found}
+        return cls(
+            name=", ".join("standard input" if name == "-" else name for name in names),
+            files=tuple(file for each in found for file in each.files),
+            unit=unit,
+            default_unit=cast(Unit, units.pop() if len(units) == 1 else "line"),
+            skipped=tuple(name for each in found for name in each.skipped),
+        )
+
+    @classmethod
+    def from_text(
+        cls, text: str | Iterable[str], unit: Unit | None = None, name: str = "The text"
+    ) -> Corpus:
+        """A corpus of one document, or of one for each string."""
+        documents = [text] if isinstance(text, str) else text
+        return cls(name, tuple(TextFile(name, utf8(document)) for document in documents), unit)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [file.content for file in self.files if isinstance(file.content, Path)]
+
+    @cached_property
+    def origin(self) -> dict[str, str]:
+        """What a model records of the corpus that made it: its name, and a hash of its files."""
+        digest = xxhash.xxh3_128()
+        for file in self.files:
+            digest.update(f"{file.size} {file.encoding} ".encode())
+            with reading(file.name), file.open() as stored:
+                while data := stored.read(1 << 20):
+                    digest.update(data)
+        return {
+            # Models get shared, so they do not tell where on its disk the corpus lay.
+            "corpus": ", ".join(Path(name).name or name for name in self.name.split(", ")),
+            "unit": self.unit or self.default_unit,
+            "fingerprint": digest.hexdigest(),
+        }
+
+    def blocks(self, progress: Progress | None = None) -> Iterator[Block]:
+        """Whole sequences, without line endings. Blank ones are skipped."""
+        return self._read(UNITS[self.unit or self.default_unit], False, progress)
+
+    def passages(self, progress: Progress | None = None, exact: bool = False) -> Iterator[Block]:
+        """The documents with their white space, long ones cut where no token can straddle.
+
+        `exact` keeps line endings as they were saved, and documents that are blank or empty.
+        """
+        return self._read(PASSAGES, exact, progress)
+
+    def sequences(self) -> Iterator[str]:
+        for block in self.blocks():
+            yield from block.texts()
+
+    def _read(self, cutting: Cutting, exact: bool, progress: Progress | None) -> Iterator[Block]:
+        progress = progress or Progress()
+        progress.start("Reading", sum(file.size for file in self.files))
+        if self.skipped:
+            more = len(self.skipped) - _SKIPPED_NAMES
+            names = ", ".join(self.skipped[:_SKIPPED_NAMES])
+            progress.note(f"Skipped {names}{f' and {more} more' if more > 0 else ''}.")
+        empty = not exact
+        for block in read_blocks(self.files, cutting, exact, progress):
+            empty = False
+            yield block
+        if empty:
+            raise InputError(f"{self.name} is empty. Choose a file with some text in it.")
+
+    def __repr__(self) -> str:
+        return f"<Corpus: {self.name}>"

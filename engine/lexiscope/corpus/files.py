@@ -1,0 +1,124 @@
+"""Turning a user's file into text. Everything that reads text comes through here."""
+
+import codecs
+import io
+import lzma
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, Self, cast
+
+import webencodings
+
+from lexiscope.errors import InputError, SettingError
+
+CHUNK_BYTES = 1 << 19
+
+
+class NotTextError(InputError):
+    """A file that holds something other than text, such as a picture."""
+
+
+@contextmanager
+def reading(name: object) -> Iterator[None]:
+    """Turn the ways in which reading can fail into one line that names the file."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError(f"{name} does not exist. Check the path.") from None
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {name}: {str(cause).rstrip('.')}.") from error
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """Text that can be read again and again: a file on disk, or bytes already in memory."""
+
+    name: str
+    content: Path | bytes
+    encoding: str = "utf-8"
+
+    @classmethod
+    def at(cls, path: Path, encoding: str = "utf-8") -> Self:
+        """A pipe gives its bytes only once, so those are kept."""
+        with reading(path):
+            return cls(str(path), path if path.is_file() else path.read_bytes(), encoding)
+
+    @property
+    def size(self) -> int:
+        """Bytes as stored, so compressed if the file is."""
+        with reading(self.name):
+            stored = self.content
+            return len(stored) if isinstance(stored, bytes) else stored.stat().st_size
+
+    def chunks(self, exact: bool = False) -> Iterator[tuple[str, int]]:
+        """The text in arbitrary cuts, each with the number of stored bytes that it took.
+
+        Unless `exact`, every kind of line ending becomes LF.
+        """
+        from xopen import xopen
+
+        decoder = webencodings.IncrementalDecoder(self._codec(), errors="strict")
+        newlines = io.IncrementalNewlineDecoder(None, translate=not exact)
+        consumed = 0
+        with reading(self.name), self.open() as stored, xopen(stored, "rb", threads=0) as file:
+            data = file.read(CHUNK_BYTES)
+            self._refuse_binary(data)
+            while True:
+                try:
+                    text = decoder.decode(data, final=not data)
+                except UnicodeError:
+                    raise self._wrongly_encoded(file) from None
+                if not exact and ("\r" in text or newlines.getstate()[1]):
+                    text = newlines.decode(text, final=not data)
+                yield text, stored.tell() - consumed
+                consumed = stored.tell()
+                if not data:
+                    return
+                data = file.read(CHUNK_BYTES)
+
+    def text(self, exact: bool = False) -> str:
+        return "".join(text for text, _ in self.chunks(exact))
+
+    def open(self) -> BinaryIO:
+        """The bytes as stored."""
+        if isinstance(self.content, bytes):
+            return cast(BinaryIO, io.BufferedReader(io.BytesIO(self.content)))
+        return self.content.open("rb")
+
+    def _codec(self) -> object:
+        try:
+            "".encode(self.encoding)  # refuses codecs that are not for text, such as hex
+            return webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
+        except LookupError:
+            raise SettingError(
+                f"There is no encoding {self.encoding!r}. Try utf-8, cp1252 or utf-16."
+            ) from None
+
+    def _refuse_binary(self, head: bytes) -> None:
+        opening, _ = webencodings.decode(head[:4096], self._codec(), errors="replace")
+        if opening.startswith("%PDF-"):
+            raise NotTextError(f"{self.name} is a PDF, not a text file. Extract its text first.")
+        if "\0" in opening:
+            raise NotTextError(
+                f"{self.name} is not a text file: it holds binary data. "
+                "If it is UTF-16, give --encoding utf-16-le."
+            )
+
+    def _wrongly_encoded(self, file: BinaryIO) -> InputError:
+        """Read again to find the line, since counting lines would slow every good file."""
+        decoder = webencodings.IncrementalDecoder(self._codec(), errors="strict")
+        file.seek(0)
+        line = 1
+        try:
+            for data in io.BufferedReader(file):  # type: ignore[type-var]
+                line += decoder.decode(data).count("\n")
+        except UnicodeError:
+            pass
+        return InputError(
+            f"{self.name}, line {line}: this is not {self.encoding} text. "
+            "Give its encoding, as in --encoding cp1252."
+        )

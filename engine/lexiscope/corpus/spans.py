@@ -1,0 +1,89 @@
+"""Many strings in one buffer, so that no sequence or token needs a Python object."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexiscope.errors import InputError
+from lexiscope.native.arrays import I64, U8, Flags, bounds_of, spread
+
+PADDING = 128
+"""Spare bytes after the last span, so that a kernel may load a wide word anywhere in it."""
+
+
+def padded(*parts: bytes | memoryview) -> U8:
+    return np.frombuffer(b"".join([*parts, bytes(PADDING)]), np.uint8)
+
+
+def utf8(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"The text is not valid Unicode at character {error.start + 1}. Check its encoding."
+        ) from None
+
+
+@dataclass(frozen=True, eq=False)
+class Spans:
+    """String i is `data[starts[i]:ends[i]]`. `data` ends in `PADDING`."""
+
+    data: U8
+    starts: I64
+    ends: I64
+
+    @staticmethod
+    def of(strings: Iterable[bytes]) -> Spans:
+        parts = list(strings)
+        bounds = bounds_of(np.fromiter(map(len, parts), np.int64, len(parts)))
+        return Spans(padded(*parts), bounds[:-1], bounds[1:])
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, index: int) -> bytes:
+        return self.data[self.starts[index] : self.ends[index]].tobytes()
+
+    @property
+    def lengths(self) -> I64:
+        return self.ends - self.starts
+
+    def take(self, which: I64 | Flags | slice) -> Spans:
+        return Spans(self.data, self.starts[which], self.ends[which])
+
+    def joined(self, separator: int | None = None) -> bytes:
+        """The strings end to end, each followed by the `separator` byte if there is one."""
+        if separator is None:
+            return self.data[spread(self.starts, self.ends)].tobytes()
+        joined = self.data[spread(self.starts, self.ends + 1)]
+        joined[np.cumsum(self.lengths + 1) - 1] = separator
+        return joined.tobytes()
+
+    def texts(self) -> list[str]:
+        """The strings for people to read. Bytes that make no character appear as `\\xce`."""
+        data = self.data.data
+        edges = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
+        return [str(data[start:end], "utf-8", "backslashreplace") for start, end in edges]
+
+
+@dataclass(frozen=True, eq=False)
+class Block(Spans):
+    """A run of a corpus's sequences, in valid UTF-8. `opens` marks each that begins a document."""
+
+    opens: Flags
+
+    @staticmethod
+    def of_texts(texts: Iterable[str]) -> Block:
+        """Each text, exactly as it is, as a document of one sequence."""
+        spans = Spans.of(map(utf8, texts))
+        return Block(spans.data, spans.starts, spans.ends, np.ones(len(spans), np.bool_))
+
+
+@dataclass(frozen=True, eq=False)
+class Pieces(Spans):
+    """A block cut up by a tokenizer. Sequence i has the pieces `bounds[i]` to `bounds[i + 1]`."""
+
+    bounds: I64

@@ -1,0 +1,83 @@
+"""The one protocol for words, characters and BPE."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+from lexiscope.corpus.spans import Block
+from lexiscope.native.arrays import I64, U32, Flags
+from lexiscope.storage.model import Model
+from lexiscope.tokenize.vocabulary import Ids, Vocabulary
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """Sequences of ids. Sequence i is `ids[bounds[i]:bounds[i + 1]]`."""
+
+    ids: U32
+    bounds: I64
+    opens: Flags
+    """Which sequences begin a document."""
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+
+@dataclass(frozen=True, eq=False)
+class LocatedTokens(Tokens):
+    """Token j came from the bytes `starts[j]` to `ends[j]` of its block."""
+
+    starts: I64
+    ends: I64
+
+
+class Tokenizer(Model):
+    """Its methods may be called from several threads at once."""
+
+    noun = "a tokenizer"
+
+    vocabulary: Vocabulary
+    unknown_id: int | None
+    """The id of whatever is not in the vocabulary. None where nothing can be unknown."""
+
+    keeps_spacing: bool
+    """Whether white space is part of the tokens, or only lies between them."""
+
+    @abstractmethod
+    def locate_block(self, block: Block) -> LocatedTokens:
+        """Encode each sequence, and say where in the text each token lies."""
+
+    def encode_block(self, block: Block) -> Tokens:
+        """The ids alone, which a tokenizer may have a faster way to."""
+        return self.locate_block(block)
+
+    @abstractmethod
+    def decode(self, ids: Ids) -> str:
+        """Join tokens into text."""
+
+    @abstractmethod
+    def normalize(self, text: str) -> str:
+        """Spell a query as the vocabulary would: in lower case, for instance."""
+
+    @property
+    def size(self) -> int:
+        return len(self.vocabulary)
+
+    def encode(self, text: str) -> list[int]:
+        ids: list[int] = self.encode_block(Block.of_texts([text])).ids.tolist()
+        return ids
+
+    def tokens(self, text: str) -> list[str]:
+        """The tokens of a text as the vocabulary spells them."""
+        return self.vocabulary.texts(self.encode(text))
+
+    def offsets(self, text: str) -> list[tuple[int, int]]:
+        """For each token, the slice of `text` that it came from. Tokens that share one
+        character each cover the whole of it."""
+        block = Block.of_texts([text])
+        located = self.locate_block(block)
+        characters_begun = ((block.data & 0xC0) != 0x80).cumsum()
+        starts = characters_begun[located.starts] - 1
+        ends = characters_begun[located.ends - 1]
+        return list(zip(starts.tolist(), ends.tolist(), strict=True))
