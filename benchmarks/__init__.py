@@ -1,0 +1,1 @@
+"""Lexiscope timed beside its peers. Run `python -m benchmarks --help`."""

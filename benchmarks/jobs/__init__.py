@@ -1,0 +1,1 @@
+"""One file for each area. Each lists its jobs in `JOBS`."""
