@@ -3,6 +3,8 @@ from .errors import CancelledError as CancelledError
 from .errors import InputError as InputError
 from .errors import LexiscopeError as LexiscopeError
 from .errors import SettingError as SettingError
+from .evaluate.analogies import evaluate_analogies as evaluate_analogies
+from .evaluate.similarity import evaluate_similarity as evaluate_similarity
 from .loading import load as load
 from .progress import Progress as Progress
 from .tokenize.characters import Characters as Characters
@@ -10,3 +12,5 @@ from .tokenize.tokenized import tokenize_corpus as tokenize_corpus
 from .tokenize.tokenizer import Tokenizer as Tokenizer
 from .tokenize.whitespace import Whitespace as Whitespace
 from .tokenize.words import Words as Words
+from .vectors.vectors import UnknownWordError as UnknownWordError
+from .vectors.vectors import Vectors as Vectors

@@ -9,7 +9,7 @@ from typing import Any
 from lexiscope.native.jit import before_compiling
 
 
-class _Emitter:
+class Emitter:
     def __init__(self, context: Any, builder: Any, types: tuple[Any, ...]) -> None:
         from llvmlite import ir
 
@@ -38,7 +38,9 @@ class _Emitter:
         return self.builder.call(get_or_insert_function(self.builder.module, kind, name), arguments)
 
 
-def _intrinsic(returns: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def intrinsic(
+    returns: str | Callable[[], Any],
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Teach numba a function. Integer arguments reach the emitter as 64 bits."""
 
     def register(emit: Callable[..., Any]) -> None:
@@ -47,10 +49,11 @@ def _intrinsic(returns: str) -> Callable[[Callable[..., Any]], Callable[..., Any
 
         def signature(_: Any, arguments: Any, __: Any) -> Any:
             widened = [types.int64 if isinstance(a, types.Integer) else a for a in arguments]
-            return templates.signature(getattr(types, returns), *widened)
+            result = returns() if callable(returns) else getattr(types, returns)
+            return templates.signature(result, *widened)
 
         def lower(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
-            result = emit(_Emitter(context, builder, called.args), *arguments)
+            result = emit(Emitter(context, builder, called.args), *arguments)
             return context.get_dummy_value() if returns == "void" else result
 
         template = type(emit.__name__, (templates.AbstractTemplate,), {"generic": signature})
@@ -64,28 +67,28 @@ def _intrinsic(returns: str) -> Callable[[Callable[..., Any]], Callable[..., Any
     return decorate
 
 
-@_intrinsic("void")
-def prefetch(code: _Emitter, array: Any, index: Any) -> None:
+@intrinsic("void")
+def prefetch(code: Emitter, array: Any, index: Any) -> None:
     """Start bringing `array.flat[index]` into the cache. Any index is safe."""
     address = code.address(array, index, code.ir.IntType(8))
     read, keep, data = (code.integer(flag, 32) for flag in (0, 3, 1))
     code.call("llvm.prefetch.p0", code.ir.VoidType(), address, read, keep, data)
 
 
-@_intrinsic("int64")
-def load_word(code: _Emitter, data: Any, index: Any) -> Any:
+@intrinsic("int64")
+def load_word(code: Emitter, data: Any, index: Any) -> Any:
     """The eight bytes from `data[index]`, the first of them lowest."""
     return code.builder.load(code.address(data, index, code.ir.IntType(64)), align=1)
 
 
-@_intrinsic("void")
-def store_word(code: _Emitter, data: Any, index: Any, word: Any) -> None:
+@intrinsic("void")
+def store_word(code: Emitter, data: Any, index: Any, word: Any) -> None:
     """Write eight bytes from `data[index]` on."""
     code.builder.store(word, code.address(data, index, word.type), align=1)
 
 
-@_intrinsic("int64")
-def bytes_between(code: _Emitter, data: Any, index: Any, low: Any, high: Any) -> Any:
+@intrinsic("int64")
+def bytes_between(code: Emitter, data: Any, index: Any, low: Any, high: Any) -> Any:
     """A mask whose bit k says that low <= data[index + k] <= high, for 64 bytes at once."""
     builder, byte = code.builder, code.ir.IntType(8)
     lanes = builder.load(code.address(data, index, code.ir.VectorType(byte, 64)), align=1)
@@ -94,20 +97,20 @@ def bytes_between(code: _Emitter, data: Any, index: Any, low: Any, high: Any) ->
     return builder.bitcast(builder.icmp_unsigned("<=", above, width), code.ir.IntType(64))
 
 
-@_intrinsic("int64")
-def trailing_zeros(code: _Emitter, word: Any) -> Any:
+@intrinsic("int64")
+def trailing_zeros(code: Emitter, word: Any) -> Any:
     """The position of the lowest set bit, or 64."""
     return code.builder.cttz(word, code.integer(0, 1))
 
 
-@_intrinsic("int64")
-def shift_right(code: _Emitter, word: Any, bits: Any) -> Any:
+@intrinsic("int64")
+def shift_right(code: Emitter, word: Any, bits: Any) -> Any:
     """`word >> bits` with zeros shifted in. It keeps hashes in int64, clear of numba's habit of
     turning a mix of signed and unsigned integers into a float."""
     return code.builder.lshr(word, bits)
 
 
-@_intrinsic("uint64")
-def at(code: _Emitter, index: Any) -> Any:
+@intrinsic("uint64")
+def at(code: Emitter, index: Any) -> Any:
     """An index known not to be negative: `array[at(i)]` skips the test for wrapping round."""
     return index

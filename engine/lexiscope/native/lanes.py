@@ -1,0 +1,107 @@
+"""Sixteen floats as one value, for loops that must stay in the processor's vector registers.
+
+In a kernel, `Lanes` take + - * /, `min` and `max`, with each other or with a number on either
+side. LLVM fits them to whatever width the processor has.
+"""
+
+import operator
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from lexiscope.native.arrays import F32
+from lexiscope.native.intrinsics import Emitter, intrinsic
+from lexiscope.native.jit import before_compiling
+
+LANES = 16
+Lanes = Any
+
+_LINE_BYTES = 4 * LANES
+
+
+def aligned_zeros(rows: int, columns: int) -> F32:
+    """A matrix whose rows are padded to whole `Lanes`, each of which fills one cache line."""
+    width = columns + -columns % LANES
+    room = np.zeros(rows * width + LANES, np.float32)
+    start = -room.ctypes.data % _LINE_BYTES // room.itemsize
+    return room[start : start + rows * width].reshape(rows, width)
+
+
+@cache
+def _lanes_type() -> Any:
+    from llvmlite import ir
+    from numba.core import types
+    from numba.extending import models, register_model
+
+    kind = type("Lanes", (types.Type,), {})
+    vector = ir.VectorType(ir.FloatType(), LANES)
+    register_model(kind)(partial(models.PrimitiveModel, be_type=vector))
+    return kind("lanes")
+
+
+@intrinsic(_lanes_type)
+def zero_lanes(code: Emitter) -> Any:
+    return code.ir.VectorType(code.ir.FloatType(), LANES)(None)
+
+
+@intrinsic(_lanes_type)
+def load_lanes(code: Emitter, array: Any, index: Any) -> Any:
+    """The floats from `array.flat[index]` on."""
+    vector = code.ir.VectorType(code.ir.FloatType(), LANES)
+    return code.builder.load(code.address(array, index, vector), align=4)
+
+
+@intrinsic("void")
+def store_lanes(code: Emitter, array: Any, index: Any, lanes: Any) -> None:
+    code.builder.store(lanes, code.address(array, index, lanes.type), align=4)
+
+
+@intrinsic(_lanes_type)
+def add_pairs(code: Emitter, left: Any, right: Any) -> Any:
+    """The sums of neighbouring lanes: eight from `left`, then eight from `right`."""
+    picks = code.ir.VectorType(code.ir.IntType(32), LANES)
+    even, odd = (
+        code.builder.shuffle_vector(left, right, picks(list(range(first, 2 * LANES, 2))))
+        for first in (0, 1)
+    )
+    return code.builder.fadd(even, odd)
+
+
+def _register_operator(function: Any, instruction: str) -> None:
+    from numba.core import imputils, types
+    from numba.core.typing import templates
+
+    lanes = _lanes_type()
+
+    def signature(_: Any, arguments: Any, __: Any) -> Any:
+        if lanes not in arguments:
+            return None
+        return templates.signature(lanes, *(a if a == lanes else types.float32 for a in arguments))
+
+    def lower(context: Any, builder: Any, called: Any, arguments: Any) -> Any:
+        code = Emitter(context, builder, called.args)
+        left, right = (
+            value if kind == lanes else code.splat(value, LANES)
+            for value, kind in zip(arguments, called.args, strict=True)
+        )
+        if instruction in "<>":
+            return builder.select(builder.fcmp_ordered(instruction, left, right), left, right)
+        return getattr(builder, instruction)(left, right, flags=["contract"])
+
+    template = type("LanesOperator", (templates.AbstractTemplate,), {"generic": signature})
+    templates.infer_global(function)(template)
+    for operands in ((lanes, lanes), (lanes, types.float32), (types.float32, lanes)):
+        imputils.lower_builtin(function, *operands)(lower)
+
+
+for _function, _instruction in {
+    operator.add: "fadd",
+    operator.iadd: "fadd",
+    operator.sub: "fsub",
+    operator.mul: "fmul",
+    operator.truediv: "fdiv",
+    min: "<",
+    max: ">",
+}.items():
+    before_compiling(partial(_register_operator, _function, _instruction))

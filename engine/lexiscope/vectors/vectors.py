@@ -1,0 +1,264 @@
+"""One class for lookup and search, whichever trainer or file the vectors came from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lexiscope.corpus.corpus import Corpus
+from lexiscope.errors import SettingError, require
+from lexiscope.loading import restore
+from lexiscope.native.arrays import F32, I64, largest
+from lexiscope.native.threads import thread_count
+from lexiscope.progress import Progress
+from lexiscope.storage.model import Model
+from lexiscope.storage.record import Record
+from lexiscope.tokenize.lookup import UNKNOWN_ID, LookupTokenizer
+from lexiscope.tokenize.tokenized import TokenizedCorpus, TokenizerChoice, tokenize_corpus
+from lexiscope.tokenize.tokenizer import Tokenizer
+from lexiscope.tokenize.vocabulary import Vocabulary
+from lexiscope.tokenize.whitespace import Whitespace
+from lexiscope.vectors import word2vec
+from lexiscope.vectors.expression import Terms, analogy_terms, parse
+from lexiscope.vectors.settings import Settings
+
+
+class Neighbour(NamedTuple):
+    word: str
+    similarity: float
+    frequency: int | None
+    """How often the word occurred in the corpus, where that is known."""
+
+
+class UnknownWordError(SettingError):
+    def __init__(self, word: str, suggestions: list[str]) -> None:
+        self.word, self.suggestions = word, suggestions
+        close = ", ".join(map(repr, suggestions))
+        remedy = f"Close spellings: {close}." if close else "Try a commoner word."
+        super().__init__(f"{word!r} has no vector. {remedy}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vectors(Model):
+    """Row i of `matrix` is the vector of `words[i]`. Commoner words come first.
+
+    >>> Vectors.of(["cat", "dog", "tax"], [[1, 0], [1, 1], [0, 1]]).similar("cat")[0].word
+    'dog'
+    """
+
+    kind = "vectors"
+    noun = "a set of word vectors"
+
+    vocabulary: Vocabulary
+    matrix: F32
+    tokenizer: Tokenizer
+    counts: I64 | None = None
+    contexts: F32 | None = None
+    """word2vec's second set: the vector of each word as a context, u beside `matrix`'s v."""
+    losses: list[float] = field(default_factory=list)
+    """For each epoch, the mean loss of a pair and its negatives, in nats."""
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, words: Iterable[str], matrix: ArrayLike) -> Self:
+        """Vectors that were made elsewhere."""
+        vocabulary, rows = Vocabulary.of(words), np.ascontiguousarray(matrix, np.float32)
+        fits = rows.ndim == 2 and rows.size and len(rows) == len(vocabulary)
+        require(fits, f"Give a matrix with one row for each of the {len(vocabulary)} words.")
+        require(np.isfinite(rows).all(), "The matrix holds NaN or infinity. Leave those rows out.")
+        return cls(vocabulary, rows, Whitespace())
+
+    @classmethod
+    def train(
+        cls,
+        corpus: Corpus | TokenizedCorpus,
+        method: str = "skipgram",
+        *,
+        dim: int | None = None,
+        window: int | None = None,
+        negative: int | None = None,
+        sample: float | None = None,
+        epochs: int | None = None,
+        min_count: int | None = None,
+        learning_rate: float | None = None,
+        seed: int | None = None,
+        tokenizer: TokenizerChoice = "words",
+        lowercase: bool | None = None,
+        threads: int | None = None,
+        progress: Progress | None = None,
+        on_epoch: Callable[[float], None] | None = None,
+    ) -> Self:
+        """Settings that are left out are chosen to suit the size of the corpus. One seed on one
+        thread always gives the same vectors. `on_epoch` is called with each epoch's loss."""
+        methods = word2vec.METHODS
+        require(method in methods, f"There is no method {method!r}. Use {', '.join(methods)}.")
+        options = {"dim": dim, "window": window, "negative": negative, "sample": sample}
+        options |= {"epochs": epochs, "min_count": min_count, "learning_rate": learning_rate}
+        given: dict[str, Any] = {
+            k: v for k, v in (options | {"seed": seed}).items() if v is not None
+        }
+        replace(Settings.suited_to(1), **given)  # refuses a bad setting before the long read
+        threads, progress = thread_count(threads), progress or Progress()
+
+        text = tokenize_corpus(
+            corpus, tokenizer, lowercase=lowercase, threads=threads, progress=progress
+        )
+        settings = replace(Settings.suited_to(max(len(text.ids), 1)), **given)
+        tokens = word2vec.frequent_tokens(text, settings.min_count)
+        trained = word2vec.train(
+            text, tokens, methods[method], settings, threads, progress, on_epoch
+        )
+        return cls(
+            Vocabulary(text.tokenizer.vocabulary.take(tokens)),
+            trained.inputs,
+            _narrowed(text.tokenizer, tokens),
+            text.counts[tokens],
+            trained.outputs,
+            trained.losses,
+            {"method": method, **settings.plain(), "tokens": len(text.ids), **text.corpus.origin},
+        )
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.vocabulary.spellings.texts()
+
+    @property
+    def dim(self) -> int:
+        return int(self.matrix.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.matrix)
+
+    def __contains__(self, word: str) -> bool:
+        return self._find(word) is not None
+
+    def __getitem__(self, word: str) -> F32:
+        return self.matrix[self.row(word)].copy()  # type: ignore[no-any-return]
+
+    def row(self, word: str) -> int:
+        """Where a word is in `words` and `matrix`, once it is spelled as the tokenizer would."""
+        row = self._find(word)
+        if row is None:
+            raise UnknownWordError(word, self.close_spellings(word))
+        return row
+
+    def frequency(self, word: str) -> int | None:
+        return None if self.counts is None else int(self.counts[self.row(word)])
+
+    def unit(self, rows: I64 | list[int] | slice) -> F32:
+        """These rows, scaled to length 1."""
+        return self.matrix[rows] * self._inverse_lengths[rows, None]
+
+    def similarity(self, first: str, second: str) -> float:
+        """The cosine of the angle between two words' vectors."""
+        u, v = self.unit([self.row(first), self.row(second)])
+        return float(np.clip(u @ v, -1, 1))
+
+    def terms(self, query: str) -> Terms:
+        """The words of a query, each with its sign."""
+        return parse(query, self.__contains__)
+
+    def similar(self, query: str, limit: int = 10) -> list[Neighbour]:
+        """The nearest words to a word, a sum such as `king - man + woman`, or an analogy such as
+        `man : king :: woman`. The query's own words are left out. A `limit` of 0 gives all."""
+        return self.nearest(self.terms(query), limit)
+
+    def analogy(self, a: str, b: str, c: str, limit: int = 10) -> list[Neighbour]:
+        """a is to b as c is to what? The nearest words to b − a + c, on unit vectors."""
+        return self.nearest(analogy_terms(a, b, c), limit)
+
+    def nearest(self, terms: Terms, limit: int = 10) -> list[Neighbour]:
+        """An exact search by cosine, from the signed sum of the terms' unit vectors."""
+        require(limit >= 0, "--limit must be at least 1, or 0 for every word.")
+        rows = [self.row(word) for _, word in terms]
+        direction = np.array([sign for sign, _ in terms], np.float32) @ self.unit(rows)
+        length = np.linalg.norm(direction)
+        require(length > 1e-6, "That comes to zero, which is near to nothing. Change a word.")
+        cosines = self.matrix @ (direction / length) * self._inverse_lengths
+        cosines[rows] = -np.inf
+        best = largest(cosines, min(limit or len(self), len(self) - len(set(rows))))
+        counts = [None] * len(best) if self.counts is None else self.counts[best].tolist()
+        words = self.vocabulary.texts(best)
+        return list(map(Neighbour, words, cosines[best].clip(-1, 1).tolist(), counts))
+
+    def completions(self, prefix: str, limit: int = 5) -> list[str]:
+        """The commonest words that start this way."""
+        start = self.tokenizer.normalize(prefix).encode(errors="replace")
+        return self.vocabulary.texts(self.vocabulary.starting_with(start)[:limit])
+
+    def close_spellings(self, word: str, limit: int = 5) -> list[str]:
+        """Words within an edit or two, nearest first and then commonest."""
+        from rapidfuzz import distance, process
+
+        edits = 1 if len(word) < 5 else 2
+        close = process.extract(
+            word.lower(),
+            self._lowered,
+            scorer=distance.OSA.distance,
+            score_cutoff=edits,
+            limit=limit,
+        )
+        return [self.words[row] for _, _, row in close]
+
+    def _find(self, word: str) -> int | None:
+        normal = self.tokenizer.normalize(word)
+        # BPE spells a whole word with the space before it, or with a mark after it.
+        spellings = (normal, f" {normal}", f"{normal}</w>")
+        return next((self._rows[each] for each in spellings if each in self._rows), None)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        """Built backwards, so that of two equal spellings the first is kept."""
+        return dict(zip(reversed(self.words), reversed(range(len(self))), strict=True))
+
+    @cached_property
+    def _lowered(self) -> list[str]:
+        return [word.lower() for word in self.words]
+
+    @cached_property
+    def _inverse_lengths(self) -> F32:
+        """Kept instead of a second, normalised matrix. A zero vector has cosine 0 with all."""
+        lengths: F32 = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
+        return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
+
+    @property
+    def label(self) -> str:
+        return f"{self.settings.get('method', 'vectors')} {self.dim}-d"
+
+    def describe(self) -> dict[str, Any]:
+        sizes = {"words": len(self), "dim": self.dim, "tokenizer": self.tokenizer.label}
+        return sizes | self.settings | ({"loss": self.losses[-1]} if self.losses else {})
+
+    def to_record(self) -> Record:
+        arrays = {"matrix": self.matrix, "counts": self.counts, "contexts": self.contexts}
+        kept = {name: array for name, array in arrays.items() if array is not None}
+        parts = {"vocabulary": self.vocabulary.to_record(), "tokenizer": self.tokenizer.to_record()}
+        return Record(self.kind, self.settings, {**kept, "losses": np.array(self.losses)}, parts)
+
+    @classmethod
+    def from_record(cls, record: Record) -> Self:
+        vocabulary = Vocabulary.from_record(record.parts["vocabulary"])
+        matrix = record.array("matrix", np.float32, len(vocabulary), None)
+        has = set(record.arrays)
+        return cls(
+            vocabulary,
+            matrix,
+            restore(record.parts["tokenizer"], Tokenizer),  # type: ignore[type-abstract]
+            record.array("counts", np.int64, len(matrix)) if "counts" in has else None,
+            record.array("contexts", np.float32, *matrix.shape) if "contexts" in has else None,
+            record.array("losses", np.float64).tolist(),
+            record.settings,
+        )
+
+
+def _narrowed(tokenizer: Tokenizer, tokens: I64) -> Tokenizer:
+    """A shared file should not list the rare words that got no vector."""
+    if not isinstance(tokenizer, LookupTokenizer):
+        return tokenizer
+    kept = tokenizer.vocabulary.take(np.append(UNKNOWN_ID, tokens))
+    return tokenizer.with_vocabulary(Vocabulary(kept))
