@@ -1,0 +1,1 @@
+"""Small windows over a pane: help, settings, choices and files."""

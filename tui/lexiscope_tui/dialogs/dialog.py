@@ -1,0 +1,43 @@
+"""What every dialog looks like."""
+
+from collections.abc import Iterable
+from typing import ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widget import Widget
+
+from lexiscope_tui.literal import literal
+
+_Answer = TypeVar("_Answer")
+
+
+class Dialog(ModalScreen[_Answer | None]):
+    """A box in the middle of the screen. Esc closes it with no answer."""
+
+    DEFAULT_CSS = """
+    Dialog { align: center middle; background: transparent; }
+    Dialog:ansi { background: transparent; }
+    Dialog > #box {
+        width: 72; max-width: 100%; height: auto; max-height: 100%; padding: 1 2;
+        background: $background; border: round ansi_cyan;
+        border-title-style: bold; border-subtitle-color: ansi_default;
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Close", show=False)]
+
+    def __init__(self, title: str, keys: str) -> None:
+        super().__init__()
+        self._heading, self._keys = title, keys
+
+    def contents(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        box = Vertical(*self.contents(), id="box")
+        box.border_title = Content(literal(self._heading))
+        box.border_subtitle = Content(self._keys)
+        yield box

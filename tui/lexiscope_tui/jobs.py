@@ -1,0 +1,121 @@
+"""Long work on threads. Results come back on the app's thread, and only the newest is kept."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from lexiscope.errors import CancelledError, LexiscopeError
+from lexiscope.progress import Progress
+
+_Result = TypeVar("_Result")
+_SECONDS_BETWEEN_REPORTS = 0.1
+
+
+@dataclass(eq=False)
+class Job:
+    title: str
+    """Shown with its progress. A job without one is quick and runs unseen."""
+    done: Callable[[Any], object]
+    failed: Callable[[LexiscopeError], object]
+    progress: Progress = field(default_factory=Progress)
+
+
+class Jobs:
+    """`post` runs a function on the app's thread. `changed` is called there as jobs move."""
+
+    def __init__(self, post: Callable[..., object], changed: Callable[[], object]) -> None:
+        self._post = post
+        self._changed = changed
+        self._current: dict[str, Job] = {}
+        self._threads: list[threading.Thread] = []
+        self._reported_at = 0.0
+
+    @property
+    def visible(self) -> list[Job]:
+        return [job for job in self._current.values() if job.title]
+
+    @property
+    def idle(self) -> bool:
+        return not self._current
+
+    def start(
+        self,
+        key: str,
+        title: str,
+        work: Callable[[Progress], _Result],
+        done: Callable[[_Result], object],
+        failed: Callable[[LexiscopeError], object],
+    ) -> Progress:
+        """Run `work`, in place of any job that has the same key."""
+        self.drop(key)
+        job = self._current[key] = Job(
+            title, done, failed, Progress(self._report if title else None)
+        )
+        thread = threading.Thread(target=self._run, args=(key, job, work), name=key, daemon=True)
+        self._threads = [*(each for each in self._threads if each.is_alive()), thread]
+        thread.start()
+        if title:
+            self._changed()
+        return job.progress
+
+    def drop(self, prefix: str = "", *, every: bool = False) -> None:
+        """Stop the job with this key, or `every` job whose key starts so, and tell no one."""
+        for key in [k for k in self._current if k == prefix or (every and k.startswith(prefix))]:
+            job = self._current.pop(key)
+            job.progress.cancel()
+            if job.title:
+                self._changed()
+
+    def cancel(self) -> None:
+        """Stop the jobs that the user can see, at the user's wish."""
+        for key, job in list(self._current.items()):
+            if job.title:
+                self.drop(key)
+                job.failed(CancelledError("Stopped."))
+
+    def close(self, seconds: float) -> bool:
+        """Stop everything. Returns whether all threads ended in time."""
+        while self._current:
+            self._current.popitem()[1].progress.cancel()
+        deadline = time.monotonic() + seconds
+        for thread in self._threads:
+            thread.join(max(deadline - time.monotonic(), 0))
+        return not any(thread.is_alive() for thread in self._threads)
+
+    def _run(self, key: str, job: Job, work: Callable[[Progress], object]) -> None:
+        try:
+            outcome = job.done, work(job.progress)
+        except Exception as error:
+            outcome = job.failed, explained(error)
+        if not job.progress.cancelled:
+            self._post(self._finish, key, job, *outcome)
+
+    def _finish(self, key: str, job: Job, deliver: Callable[[Any], object], value: object) -> None:
+        if self._current.get(key) is not job:
+            return
+        del self._current[key]
+        if job.title:
+            self._changed()
+        try:
+            deliver(value)
+        except LexiscopeError as error:
+            job.failed(error)
+
+    def _report(self, progress: Progress) -> None:
+        now = time.monotonic()
+        if not progress.done or now - self._reported_at > _SECONDS_BETWEEN_REPORTS:
+            self._reported_at = now
+            self._post(self._changed)
+
+
+def explained(error: Exception) -> LexiscopeError:
+    """Any failure as one line, since none of them may end the app."""
+    if isinstance(error, LexiscopeError):
+        return error
+    if isinstance(error, MemoryError):
+        return LexiscopeError("Out of memory. Try a smaller corpus or smaller settings.")
+    return LexiscopeError(f"A fault in Lexiscope: {type(error).__name__}: {error}")

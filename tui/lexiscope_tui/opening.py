@@ -1,0 +1,45 @@
+"""Opening whatever a user names, corpora and model files alike. This runs in a job."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import lexiscope as lx
+from lexiscope.progress import Progress
+from lexiscope_tui.workspace import InUse, OpenText, Role, warm
+
+
+@dataclass
+class Opened:
+    text: OpenText
+    models: dict[Role, InUse] = field(default_factory=dict)
+
+
+def open_paths(
+    paths: Sequence[str], current: OpenText, how: OpenText, progress: Progress
+) -> Opened:
+    """A new corpus takes its unit and encoding from `how`. Its start is read here, so that a file
+    which is missing, empty or not text is refused before it takes the place of `current`."""
+    from lexiscope.loading import is_model_file
+
+    model_paths = [path for path in paths if _is_file(path) and is_model_file(path)]
+    opened = Opened(current)
+    if sources := tuple(path for path in paths if path not in model_paths):
+        opened.text = OpenText(sources, how.unit, how.encoding, current.tokenizer)
+        corpus = opened.text.corpus(progress)
+        warm(progress, "lexiscope.corpus")
+        next(corpus.blocks(progress))
+    for path in model_paths:
+        progress.start("Checking the file")
+        model = lx.load(path)
+        if model.kind == "bpe":
+            opened.models["bpe"] = InUse(model, path)
+        elif isinstance(model, lx.Tokenizer):
+            opened.text = opened.text.changed(path, opened.text.unit)
+        else:
+            opened.models["vectors" if model.kind == "vectors" else "language"] = InUse(model, path)
+    return opened
+
+
+def _is_file(path: str) -> bool:
+    return os.path.isfile(os.path.expanduser(path))  # noqa: PTH111, PTH113 - these never raise

@@ -1,0 +1,1 @@
+"""Widgets that the panes share. Each draws only the lines in view."""

@@ -1,0 +1,113 @@
+"""The lines above and below every pane."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual import events
+from textual.widgets import Input
+
+from lexiscope_tui.jobs import Job
+from lexiscope_tui.keys import hints, key_name
+from lexiscope_tui.look import ACCENT, BAD, KEY, QUIET, SELECTED, STRONG, line, spread
+from lexiscope_tui.panes import PANES
+from lexiscope_tui.widgets.panel import Panel, wrap
+from lexiscope_tui.widgets.table import fit
+
+_PROGRESS_WIDTH = 16
+
+
+class Heading(Panel):
+    """What is in use, and under it the panes."""
+
+    DEFAULT_CSS = "Heading { height: 2; padding: 0 1; }"
+    current = ""
+    in_use: tuple[str, str, str] = ("", "", "")
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        names = [line((name, STRONG)) for name in self.in_use]
+        labels = ["corpus ", "  tokenizer ", "  model "]
+        while (excess := sum(map(len, labels)) + sum(n.cell_len for n in names) - width) > 0:
+            longest = max(names, key=lambda name: name.cell_len)
+            if longest.cell_len < 4:
+                break
+            longest.truncate(longest.cell_len - min(excess, 2), overflow="ellipsis")
+        in_use = line(*(line((label, QUIET), n) for label, n in zip(labels, names, strict=True)))
+        return [spread(in_use, line(("Lexiscope", ACCENT)), width), line(*self._tabs())]
+
+    def _tabs(self) -> list[Text]:
+        return [
+            line((f" {number} {entry.title} ", KEY + SELECTED), " ")
+            if name == self.current
+            else line((f" {number} ", QUIET), f"{entry.title}  ")
+            for number, (name, entry) in enumerate(PANES.items(), 1)
+        ]
+
+    async def on_click(self, event: events.Click) -> None:
+        edge = 1
+        for name, tab in zip(PANES, self._tabs(), strict=True):
+            if event.y == 1 and edge <= event.x < edge + len(tab):
+                await self.app.run_action(f"show_pane({name!r})")
+            edge += len(tab)
+
+
+class StatusLine(Panel):
+    """The latest message, or else the progress of the newest job."""
+
+    DEFAULT_CSS = "StatusLine { height: 1; padding: 0 1; }"
+    message = ""
+    is_error = False
+    _jobs: Sequence[Job] = ()
+
+    def tell(self, message: str, error: bool = False) -> None:
+        if (message, error) != (self.message, self.is_error):
+            self.message, self.is_error = message, error
+            self.styles.height = min(len(self._message_lines(self.size.width or 78)), 4)
+            self.redraw()
+
+    def show_jobs(self, jobs: Sequence[Job]) -> None:
+        self._jobs = jobs
+        self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        if self.message or not self._jobs:
+            return self._message_lines(width)
+        job = self._jobs[-1]
+        stage, fraction = job.progress.stage, job.progress.fraction
+        right = hints([("^C", "stop")])
+        if fraction is not None:
+            done = round(fraction * _PROGRESS_WIDTH)
+            track = line(("━" * done, ACCENT), ("─" * (_PROGRESS_WIDTH - done), QUIET))
+            right = line(track, f" {fraction:4.0%}  ", right)
+        others = f" (+{len(self._jobs) - 1})" if len(self._jobs) > 1 else ""
+        left = line(job.title + others, (f" · {stage}" if stage else "", QUIET))
+        if left.cell_len >= width - right.cell_len and stage:
+            left = line(stage + others)
+        return [line(fit(left, width - right.cell_len - 1), " ", right)]
+
+    def _message_lines(self, width: int) -> list[Text]:
+        sign = ("✗ ", BAD) if self.is_error else ("• " if self.message else "", ACCENT)
+        return wrap(line(sign, self.message), width)
+
+
+class KeyHints(Panel):
+    """The keys that work where the cursor is. Neighbours with one description share it."""
+
+    DEFAULT_CSS = "KeyHints { height: 1; padding: 0 1; }"
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        first_keys: dict[tuple[str, str], str] = {}
+        for key, active in self.screen.active_bindings.items():
+            binding = active.binding
+            if binding.show and active.enabled:
+                name = binding.key_display or key_name(key)
+                first_keys.setdefault((binding.description, binding.action), name)
+        keys: dict[str, list[str]] = {}
+        for (description, _), name in first_keys.items():
+            keys.setdefault(description, []).append(name)
+        typing = isinstance(self.screen.focused, Input)
+        always = hints([("Esc", "more keys")] if typing else [("?", "help"), ("q", "quit")])
+        pairs = ((" ".join(names), description) for description, names in keys.items())
+        return [spread(hints(pairs, width - always.cell_len - 2), always, width)]

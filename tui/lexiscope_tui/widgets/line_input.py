@@ -1,0 +1,72 @@
+"""One line of text to type in."""
+
+from rich.highlighter import Highlighter
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.suggester import SuggestionReady
+from textual.widgets import Input, Static
+
+from lexiscope_tui.literal import literal
+
+
+class _Visible(Highlighter):
+    """One sign for each character that a terminal would obey, so that the cursor stays true."""
+
+    def highlight(self, text: Text) -> None:
+        if literal(text.plain) != text.plain:
+            text.plain = _defused(text.plain)
+
+
+def _defused(text: str) -> str:
+    return "".join(c if len(shown := literal(c)) == 1 and shown == c else "�" for c in text)
+
+
+class LineInput(Input):
+    """Textual's `Input`, with a cursor that does not blink: an idle app writes nothing."""
+
+    DEFAULT_CSS = """
+    LineInput, LineInput:focus, LineInput:ansi {
+        width: 1fr; height: 1; padding: 0; border: none;
+        background: transparent; background-tint: transparent;
+    }
+    LineInput > .input--cursor, LineInput:ansi > .input--cursor {
+        background: ansi_default; color: ansi_default; text-style: reverse;
+    }
+    """
+
+    def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None) -> None:
+        super().__init__(value, placeholder, _Visible(), select_on_focus=False, compact=True, id=id)
+        self.cursor_blink = False
+
+    def set_text(self, text: str) -> None:
+        """Replace the text, with the cursor at its end. `Changed` is posted as if it were typed."""
+        self.value = text
+        self.cursor_position = len(text)
+
+    def suggest(self, ending: str) -> None:
+        """Show, faintly, what could follow the text."""
+        self.post_message(SuggestionReady(self.value, self.value + _defused(ending)))
+
+
+class Field(Horizontal):
+    """A `LineInput` after a label, which lights up while the cursor is there."""
+
+    DEFAULT_CSS = """
+    Field { height: 1; width: 1fr; }
+    Field > Static { width: auto; margin-right: 1; text-style: dim; }
+    Field:focus-within > Static { color: ansi_cyan; text-style: bold not dim; }
+    """
+
+    def __init__(
+        self, label: str, value: str = "", placeholder: str = "", *, id: str | None = None
+    ) -> None:
+        """`id` goes to the input, so that `@on(Input.Changed, "#id")` finds it."""
+        super().__init__()
+        self._label = label
+        self.input = LineInput(value, placeholder, id=id)
+
+    def compose(self) -> ComposeResult:
+        yield Static(Content(self._label))
+        yield self.input

@@ -1,0 +1,207 @@
+"""A table that asks only for the rows in view, so that its length costs nothing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.message import Message
+
+from lexiscope_tui.look import KEY, QUIET, SELECTED, STRONG, line
+from lexiscope_tui.widgets.bars import Bar
+from lexiscope_tui.widgets.panel import Panel, wrap
+
+Cell = str | Text | Bar
+Row = Sequence[Cell]
+Fetch = Callable[[int, int], Sequence[Row]]
+"""Given `start` and `stop`, those rows."""
+
+_FIRST_CELL = re.compile(r"\S+(?: \S+)*")
+_GAP = 2
+_MARGINS = 4  # The cursor's mark on the left, and the scroll bar on the right.
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str = ""
+    width: int = 8
+    """The least that it needs. Columns that do not fit are left out, from the right."""
+    grow: int = 0
+    """Its share of the room that is left over."""
+    align: Literal["left", "right"] = "left"
+    """Text that is too long loses its other end."""
+
+
+def fit(cell: Cell, width: int, align: str = "left") -> Text:
+    """A cell as exactly `width` cells of the terminal."""
+    text = cell.draw(width) if isinstance(cell, Bar) else line(cell)
+    if align == "left":
+        text.truncate(width, overflow="ellipsis", pad=True)
+        return text
+    if text.cell_len > width:
+        text = text[-2 * width :]
+        while text.cell_len >= width > 0:
+            text = text[max((text.cell_len - width) // 2, 1) :]
+        text = line(("…", QUIET), text)
+    return line(" " * (width - text.cell_len), text)
+
+
+class Table(Panel, can_focus=True):
+    """Strings in cells are shown literally. A table whose columns have no titles has no header."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "move(-1)", "Row above", show=False),
+        Binding("down,j", "move(1)", "Row below", show=False),
+        Binding("pageup", "page(-1)", "Page up", show=False),
+        Binding("pagedown", "page(1)", "Page down", show=False),
+        Binding("home,g", "jump(0)", "First row", show=False),
+        Binding("end,G", "jump(-1)", "Last row", show=False),
+        Binding("enter", "select", "Open the row", show=False),
+    ]
+
+    @dataclass
+    class RowMessage(Message):
+        table: Table
+        index: int
+
+        @property
+        def control(self) -> Table:
+            return self.table
+
+    class Highlighted(RowMessage):
+        """The user moved the cursor."""
+
+    class Selected(RowMessage):
+        """The user pressed Enter on a row."""
+
+    def __init__(
+        self,
+        columns: Sequence[Column] = (),
+        title: str = "",
+        *,
+        empty: str = "",
+        cursor: bool = True,
+        id: str | None = None,
+        classes: str = "",
+    ) -> None:
+        super().__init__(title, id=id, classes=classes)
+        self.columns = columns
+        self.empty = empty
+        self.can_focus = self._has_cursor = cursor
+        self.count = self.cursor = self._top = 0
+        self._fetch: Fetch = lambda start, stop: []
+        self._window: tuple[range, list[Text]] | None = None
+        self._window_width = 0
+
+    def set_source(self, count: int, fetch: Fetch, cursor: int | None = 0) -> None:
+        """Show `count` rows. With `cursor=None` the cursor stays where it is."""
+        self.count, self._fetch, self._window = count, fetch, None
+        self.move_to(self.cursor if cursor is None else cursor)
+
+    def set_rows(self, rows: Sequence[Row], cursor: int | None = 0) -> None:
+        self.set_source(len(rows), lambda start, stop: rows[start:stop], cursor)
+
+    def move_to(self, index: int) -> None:
+        """Put the cursor on a row, without a `Highlighted` message."""
+        self.cursor = max(min(index, self.count - 1), 0)
+        self.redraw()
+
+    def action_move(self, rows: int) -> None:
+        before = self.cursor
+        self.move_to(before + rows)
+        if self.cursor != before:
+            self.post_message(self.Highlighted(self, self.cursor))
+
+    def action_page(self, pages: int) -> None:
+        self._top += pages * self._rows_in_view
+        self.action_move(pages * self._rows_in_view)
+
+    def action_jump(self, index: int) -> None:
+        self.action_move(index % max(self.count, 1) - self.cursor)
+
+    def action_select(self) -> None:
+        if self.count:
+            self.post_message(self.Selected(self, self.cursor))
+
+    def on_click(self, event: events.Click) -> None:
+        if self._has_cursor and (offset := event.get_content_offset(self)):
+            self.action_move(self._top + max(offset.y - self._header_height, 0) - self.cursor)
+            if event.chain == 2:
+                self.action_select()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(3)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-3)
+
+    def on_focus(self) -> None:
+        self.redraw()
+
+    def on_blur(self) -> None:
+        self.redraw()
+
+    @property
+    def _header_height(self) -> int:
+        return int(any(column.title for column in self.columns))
+
+    @property
+    def _rows_in_view(self) -> int:
+        return max(self.size.height - self._header_height, 1)
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        if not self.count:
+            return [line("  ", part) for part in wrap(line((self.empty, QUIET)), width - _MARGINS)]
+        widths, in_view = self._widths(width - _MARGINS), self._rows_in_view
+        top = min(max(self._top, self.cursor - in_view + 1), self.cursor)
+        self._top = top = max(min(top, self.count - in_view), 0)
+        shown = range(top, min(top + in_view, self.count))
+        if self._window is None or (self._window[0], self._window_width) != (shown, width):
+            rows = [self._join(row, widths) for row in self._fetch(shown.start, shown.stop)]
+            self._window, self._window_width = (shown, rows), width
+        thumb = self._thumb(in_view)
+        lines = [
+            line(self._marked(index, row), (" ▐", QUIET) if index - top in thumb else "")
+            for index, row in enumerate(self._window[1], top)
+        ]
+        titles = [line((column.title, QUIET)) for column in self.columns]
+        return [line("  ", self._join(titles, widths))] * self._header_height + lines
+
+    def _marked(self, index: int, row: Text) -> Text:
+        if index != self.cursor or not self._has_cursor:
+            return line("  ", row)
+        row = row.copy()
+        row.stylize(STRONG)
+        if self.has_focus:
+            # Only the first words are reversed, since a reversed bar would read backwards.
+            words = _FIRST_CELL.search(row.plain)
+            row.stylize(SELECTED + KEY, *(words.span() if words else (0, 1)))
+        return line(("▸ ", KEY if self.has_focus else QUIET), row)
+
+    def _widths(self, room: int) -> list[int]:
+        columns = list(self.columns)
+        while True:
+            spare = room - sum(column.width + _GAP for column in columns) + _GAP
+            if spare >= 0 or len(columns) <= 1:
+                break
+            columns.pop()
+        shares = sum(column.grow for column in columns) or 1
+        return [min(column.width + spare * column.grow // shares, room) for column in columns]
+
+    def _join(self, row: Row, widths: list[int]) -> Text:
+        cells = zip(row, widths, self.columns, strict=False)
+        joined = Text(" " * _GAP).join(fit(cell, width, c.align) for cell, width, c in cells)
+        joined.truncate(self.size.width - _MARGINS, pad=True)
+        return joined
+
+    def _thumb(self, in_view: int) -> range:
+        if self.count <= in_view:
+            return range(0)
+        length = max(in_view * in_view // self.count, 1)
+        start = round((in_view - length) * self._top / (self.count - in_view))
+        return range(start, start + length)

@@ -1,0 +1,143 @@
+"""What the panes share: the open corpus, its tokens, and the models in use.
+
+Nothing here imports numpy until a job asks for it, which keeps the first paint quick.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+import lexiscope as lx
+from lexiscope.progress import Progress
+from lexiscope_corpora import CORPORA, DEFAULT_CORPUS
+
+if TYPE_CHECKING:
+    from lexiscope.corpus.units import Unit
+    from lexiscope.storage.model import Model
+    from lexiscope.tokenize.tokenized import TokenizedCorpus
+
+Role = Literal["language", "bpe", "vectors"]
+_Made = TypeVar("_Made")
+
+
+def warm(progress: Progress, *modules: str) -> None:
+    """Have these modules' kernels cached, so that compiling them does not freeze the keys."""
+    from lexiscope.native.warmup import warm_up
+
+    warm_up(*modules, progress=progress)
+
+
+@dataclass(eq=False)
+class InUse:
+    model: Model
+    path: str | None = None
+    """The file that it was opened from, if it was not trained here."""
+    saved_as: str | None = None
+
+    @property
+    def file(self) -> str | None:
+        """How a command can name it."""
+        return self.path or self.saved_as
+
+
+@dataclass(frozen=True, eq=False)
+class OpenText:
+    """A corpus and how it is tokenized. Jobs call the methods, which do their work only once."""
+
+    sources: tuple[str, ...] = (DEFAULT_CORPUS,)
+    unit: Unit | None = None
+    encoding: str = "utf-8"
+    tokenizer: str = "words"
+    """The name of a rule, or the path of a file."""
+    _made: dict[str, Any] = field(default_factory=dict)
+    _lock: threading.RLock = field(default_factory=threading.RLock)
+
+    @property
+    def name(self) -> str:
+        names = ("standard input" if s == "-" else Path(s).name or s for s in self.sources)
+        return ", ".join(names)
+
+    @property
+    def is_lesson(self) -> bool:
+        return all(source in CORPORA and CORPORA[source].lesson for source in self.sources)
+
+    @property
+    def arguments(self) -> list[str]:
+        """How a command names this corpus."""
+        unit = ["--unit", self.unit] if self.unit else []
+        encoding = ["--encoding", self.encoding] if self.encoding != "utf-8" else []
+        paths = (f"./{s}" if s.startswith("-") and s != "-" else s for s in self.sources)
+        return [*paths, *unit, *encoding]
+
+    @property
+    def tokenizer_arguments(self) -> list[str]:
+        return [] if self.tokenizer == "words" else ["--tokenizer", self.tokenizer]
+
+    @property
+    def paths(self) -> list[Path]:
+        return self._made["corpus"].paths if "corpus" in self._made else []
+
+    def corpus(self, progress: Progress) -> lx.Corpus:
+        def read() -> lx.Corpus:
+            return lx.Corpus.read(*self.sources, unit=self.unit, encoding=self.encoding)
+
+        return self.once("corpus", read, progress)
+
+    def tokenized(self, progress: Progress) -> TokenizedCorpus:
+        def tokenize() -> TokenizedCorpus:
+            corpus = self.corpus(progress)
+            warm(progress, "lexiscope.corpus", "lexiscope.tokenize.tokenized", *_TOKENIZING)
+            return lx.tokenize_corpus(corpus, self.tokenizer, progress=progress)
+
+        return self.once("tokenized", tokenize, progress)
+
+    def once(self, name: str, make: Callable[[], _Made], progress: Progress) -> _Made:
+        """Whatever is derived from this text, made by the first job to want it."""
+        if name not in self._made:
+            with self._turn(progress):
+                if name not in self._made:
+                    self._made[name] = make()
+        made: _Made = self._made[name]
+        return made
+
+    def changed(self, tokenizer: str, unit: Unit | None) -> OpenText:
+        """The same files, cut another way. Standard input cannot be read again, so it is kept."""
+        corpus = self._made.get("corpus")
+        kept = {"corpus": replace(corpus, unit=unit)} if corpus else {}
+        return OpenText(self.sources, unit, self.encoding, tokenizer, kept)
+
+    @contextmanager
+    def _turn(self, progress: Progress) -> Iterator[None]:
+        while not self._lock.acquire(timeout=0.05):
+            progress.advance(0)
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+
+_TOKENIZING = tuple(
+    f"lexiscope.tokenize.{name}"
+    for name in ("piece_table", "lookup", "word_rules", "whitespace", "characters")
+)
+
+
+@dataclass
+class Workspace:
+    text: OpenText = field(default_factory=OpenText)
+    models: dict[Role, InUse] = field(default_factory=dict)
+
+    @property
+    def input_paths(self) -> list[Path]:
+        """Files that must not be written over."""
+        return [*self.text.paths, *(Path(used.path) for used in self.models.values() if used.path)]
+
+    def switch_to(self, text: OpenText) -> None:
+        """Models trained on the old text go with it. Those that came from files stay."""
+        self.text = text
+        self.models = {role: used for role, used in self.models.items() if used.path}
