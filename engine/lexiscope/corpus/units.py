@@ -36,13 +36,13 @@ def _after(pattern: re.Pattern[str]) -> Callable[[str], int]:
     return lambda text: match.end() if (match := pattern.match(text)) else 0
 
 
-def _lines(text: str) -> str:
+def without_markers(text: str) -> str:
     return _MARKERS.sub("\n", text) if "<" in text and "s>" in text else text
 
 
 def _paragraphs(text: str) -> str:
     """Hard-wrapped lines are joined, and a blank line ends a paragraph."""
-    paragraphs = _BLANK_LINES.split(_lines(text))
+    paragraphs = _BLANK_LINES.split(without_markers(text))
     return "\n".join(" ".join(map(str.strip, p.strip().split("\n"))) for p in paragraphs)
 
 
@@ -69,7 +69,7 @@ def _sentence_gap() -> Any:
 
 
 UNITS: dict[str, Cutting] = {
-    "line": Cutting(lambda text: text.rfind("\n") + 1, _lines),
+    "line": Cutting(lambda text: text.rfind("\n") + 1, without_markers),
     "sentence": Cutting(_after(_SENTENCE_END), _sentences),
     "paragraph": Cutting(_after(_PARAGRAPH_END), _paragraphs),
     "file": Cutting(lambda text: 0),

@@ -1,0 +1,1 @@
+"""From a distribution to text: decoding strategies, generation and completion."""

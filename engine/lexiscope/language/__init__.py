@@ -1,0 +1,1 @@
+"""What every language model shares: next-token distributions, scores and perplexity."""

@@ -1,0 +1,47 @@
+"""A model's probabilities for the next token."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from lexiscope.native.arrays import F64, I64, largest
+
+if TYPE_CHECKING:
+    from lexiscope.language.model import LanguageModel
+
+
+class Candidate(NamedTuple):
+    token: str
+    prob: float
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    model: LanguageModel
+    history: list[int]
+    probabilities: F64
+    """By token id. All zero where an unsmoothed model never saw the context."""
+
+    def __getitem__(self, token: str) -> float:
+        return float(self.probabilities[self.model.token_id(token)])
+
+    @property
+    def entropy(self) -> float:
+        """H = −Σ p log₂ p, in bits."""
+        possible = self.probabilities[self.probabilities > 0]
+        return abs(float(np.sum(possible * np.log2(possible))))
+
+    def ranked(self, count: int, allow_unknown: bool = False) -> I64:
+        """The ids of the likeliest possible tokens. Ties go to the lower id."""
+        ids = largest(self.probabilities, count + 1)
+        if not allow_unknown:
+            ids = ids[ids != self.model.tokenizer.unknown_id]
+        return ids[self.probabilities[ids] > 0][:count]
+
+    def top(self, count: int = 10, allow_unknown: bool = False) -> list[Candidate]:
+        ids = self.ranked(count, allow_unknown)
+        tokens = self.model.vocabulary.texts(ids)
+        return list(map(Candidate, tokens, self.probabilities[ids].tolist()))

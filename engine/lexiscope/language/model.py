@@ -1,0 +1,132 @@
+"""The one protocol for language models. Scoring, decoding and the panes know only this."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+
+import numpy as np
+
+from lexiscope.corpus.corpus import Corpus
+from lexiscope.corpus.spans import Spans, padded
+from lexiscope.corpus.units import without_markers
+from lexiscope.errors import SettingError
+from lexiscope.language import scoring
+from lexiscope.language.distribution import Distribution
+from lexiscope.language.explanation import Explanation
+from lexiscope.native.arrays import F64, I64, U8, U32
+from lexiscope.progress import Progress
+from lexiscope.storage.model import Model
+from lexiscope.tokenize.tokenizer import Tokenizer, Tokens
+from lexiscope.tokenize.vocabulary import Vocabulary
+
+START, END = "<s>", "</s>"
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Each token of some sequences, `</s>` included, with the probability that it was given."""
+
+    ids: U32
+    bounds: I64
+    log10: F64
+    matched: U8
+    """The length of the longest n-gram ending here that the model holds; 0 if it holds none."""
+
+
+class LanguageModel(Model):
+    """It predicts its tokenizer's ids and, one above them, `</s>`. `<s>` is one above that.
+
+    A history is the ids of a document so far, with `end_id` after each finished sequence.
+    """
+
+    noun = "a language model"
+
+    tokenizer: Tokenizer
+    order: int
+    """It sees the last `order - 1` tokens."""
+
+    remembers = False
+    """Whether earlier sequences of a document matter. Then a batch holds whole documents."""
+
+    @abstractmethod
+    def probabilities(self, history: Sequence[int]) -> F64:
+        """P(w | history) for every id w up to `end_id`."""
+
+    @abstractmethod
+    def predict(self, tokens: Tokens) -> Predictions:
+        """The log-probability of every token in a batch of sequences."""
+
+    @abstractmethod
+    def explain_id(self, history: Sequence[int], token: int) -> Explanation:
+        """How P(token | history) comes about."""
+
+    @property
+    def end_id(self) -> int:
+        return self.tokenizer.size
+
+    @property
+    def start_id(self) -> int:
+        return self.tokenizer.size + 1
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """The tokenizer's tokens, then `</s>` and `<s>`."""
+        own, markers = self.tokenizer.vocabulary.spellings, Vocabulary.of([END, START]).spellings
+        starts = np.append(own.starts, markers.starts + len(own.data))
+        ends = np.append(own.ends, markers.ends + len(own.data))
+        return Vocabulary(Spans(padded(own.data.data, markers.data.data), starts, ends))
+
+    def history(self, prompt: str) -> list[int]:
+        """The ids of a prompt. A line break ends a sequence."""
+        *finished, current = without_markers(prompt.replace("\r\n", "\n")).split("\n")
+        ids: list[int] = []
+        for line in filter(str.strip, finished):
+            ids += [*self.tokenizer.encode(line), self.end_id]
+        return ids + self.tokenizer.encode(current)
+
+    def current_sequence(self, history: Sequence[int]) -> list[int]:
+        """The part of a history since the last `</s>`."""
+        return list(takewhile(lambda id: id != self.end_id, reversed(history)))[::-1]
+
+    def token_id(self, token: str) -> int:
+        """The id of one token as a user types it, or of `<unk>` if it has none."""
+        spellings = (token, self.tokenizer.normalize(token))
+        choices = [self.end_id if token == END else None]
+        choices += [*map(self.tokenizer.vocabulary.id, spellings), self.tokenizer.unknown_id]
+        for choice in choices:
+            if choice is not None:
+                return choice
+        raise SettingError(f"{token!r} is not one token of this model. See `lexiscope encode`.")
+
+    def next(self, prompt: str = "") -> Distribution:
+        """What may follow a prompt, which starts a sequence."""
+        history = self.history(prompt)
+        return Distribution(self, history, self.probabilities(history))
+
+    def explain(self, prompt: str, token: str) -> Explanation:
+        return self.explain_id(self.history(prompt), self.token_id(token))
+
+    def score(self, text: str) -> scoring.Score:
+        """The probability of one sequence."""
+        return scoring.score_text(self, text)
+
+    def surprisals(self, text: str) -> list[scoring.Surprisal]:
+        """The factors of the chain rule for one sequence, a token at a time."""
+        return scoring.surprisals(self, text)
+
+    def scores(
+        self, corpus: Corpus, threads: int | None = None, progress: Progress | None = None
+    ) -> Iterator[scoring.Score]:
+        """A score for each sequence, in order."""
+        for batch in scoring.score_corpus(self, corpus, threads, progress):
+            yield from batch.rows()
+
+    def perplexity(
+        self, corpus: Corpus, threads: int | None = None, progress: Progress | None = None
+    ) -> scoring.Score:
+        """One score for a whole corpus."""
+        return scoring.total(corpus.name, scoring.score_corpus(self, corpus, threads, progress))

@@ -1,0 +1,177 @@
+"""How probable a text is: log-probability, perplexity, cross-entropy and bits per byte.
+
+Perplexity flatters a model that calls much of the text `<unk>`, since `<unk>` is then common.
+Bits per byte is what it would take to send the text, so it also pays for spelling out each
+unknown token. Use it to rank or filter text, and to compare different vocabularies.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from lexiscope.corpus.corpus import Corpus
+from lexiscope.corpus.spans import Block
+from lexiscope.corpus.units import without_markers
+from lexiscope.native.arrays import F64, I64, sum_runs
+from lexiscope.native.threads import in_order
+from lexiscope.progress import Progress
+from lexiscope.tokenize.tokenizer import LocatedTokens
+
+if TYPE_CHECKING:
+    from lexiscope.language.model import LanguageModel, Predictions
+
+BITS_PER_DIGIT = math.log2(10)
+BITS_PER_SPELLED_BYTE = math.log2(257)  # any byte, or the end of the token
+
+
+class Score(NamedTuple):
+    text: str
+    log10_prob: float
+    tokens: int
+    """`</s>` counts as one."""
+    unknown: int
+    perplexity: float
+    perplexity_known: float
+    """With unknown tokens left out of both the sum and the count."""
+    cross_entropy_bits: float
+    bits_per_byte: float
+    impossible: str | None
+    """The first n-gram that had probability zero."""
+
+
+class Surprisal(NamedTuple):
+    token: str
+    start: int
+    end: int
+    """The token is `text[start:end]`."""
+    prob: float
+    bits: float
+    matched: int
+    unknown: bool
+
+
+class Sums(NamedTuple):
+    """What adds up from sequence to sequence. Each field has a value for each."""
+
+    log10_prob: F64
+    log10_known: F64
+    tokens: I64
+    unknown: I64
+    spelled_bytes: I64
+    text_bytes: I64
+
+    def measures(self) -> dict[str, Any]:
+        with np.errstate(all="ignore"):
+            bits = -self.log10_prob * BITS_PER_DIGIT
+            spelling_bits = self.spelled_bytes * BITS_PER_SPELLED_BYTE
+            return {
+                "log10_prob": self.log10_prob,
+                "tokens": self.tokens,
+                "unknown": self.unknown,
+                "perplexity": 10 ** (-self.log10_prob / self.tokens),
+                "perplexity_known": 10 ** (-self.log10_known / (self.tokens - self.unknown)),
+                "cross_entropy_bits": bits / self.tokens,
+                "bits_per_byte": (bits + spelling_bits) / self.text_bytes,
+            }
+
+    def scores(self, texts: list[str], impossible: Iterable[str | None]) -> list[Score]:
+        columns = [values.tolist() for values in self.measures().values()]
+        return list(map(Score, texts, *columns, impossible))
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredBlock:
+    model: LanguageModel
+    block: Block
+    predictions: Predictions
+    sums: Sums
+
+    def rows(self) -> list[Score]:
+        return self.sums.scores(self.block.texts(), self.impossible())
+
+    def impossible(self) -> Iterator[str | None]:
+        """For each sequence, the first n-gram in it with probability zero."""
+        ids, bounds = self.predictions.ids, self.predictions.bounds
+        for sequence, possible in enumerate(np.isfinite(self.sums.log10_prob).tolist()):
+            if possible:
+                yield None
+                continue
+            start, end = bounds[sequence : sequence + 2]
+            stop = start + int(np.argmin(self.predictions.log10[start:end])) + 1
+            ngram = [self.model.start_id, *ids[max(start, stop - self.model.order) : stop]]
+            yield " ".join(self.model.vocabulary.texts(ngram[-self.model.order :]))
+
+
+def score_block(model: LanguageModel, block: Block) -> ScoredBlock:
+    tokenizer = model.tokenizer
+    spelled_bytes, text_bytes = np.zeros(len(block), np.int64), block.lengths + 1
+    if tokenizer.unknown_id is None:
+        predictions = model.predict(tokenizer.encode_block(block))
+    else:
+        tokens = tokenizer.locate_block(block)
+        predictions = model.predict(tokens)
+        spelled = np.where(tokens.ids == tokenizer.unknown_id, tokens.ends - tokens.starts + 1, 0)
+        spelled_bytes = sum_runs(spelled, tokens.bounds)
+        if not tokenizer.keeps_spacing:
+            text_bytes = _bytes_without_padding(tokens)
+    unknown = predictions.ids == (-1 if tokenizer.unknown_id is None else tokenizer.unknown_id)
+    bounds = predictions.bounds
+    sums = Sums(
+        log10_prob=sum_runs(predictions.log10, bounds),
+        log10_known=sum_runs(np.where(unknown, 0, predictions.log10), bounds),
+        tokens=np.diff(bounds),
+        unknown=sum_runs(unknown, bounds),
+        spelled_bytes=spelled_bytes,
+        text_bytes=text_bytes,
+    )
+    return ScoredBlock(model, block, predictions, sums)
+
+
+def _bytes_without_padding(tokens: LocatedTokens) -> I64:
+    """White space costs such a model nothing, so a run of it must earn only one byte."""
+    reach = np.minimum(tokens.ends + 1, np.append(tokens.starts[1:], np.iinfo(np.int64).max))
+    return np.maximum(sum_runs(reach - tokens.starts, tokens.bounds), 1)
+
+
+def score_corpus(
+    model: LanguageModel, corpus: Corpus, threads: int | None, progress: Progress | None
+) -> Iterator[ScoredBlock]:
+    return in_order(partial(score_block, model), corpus.blocks(progress), threads)
+
+
+def total(name: str, scored: Iterable[ScoredBlock]) -> Score:
+    parts = []
+    impossible = None
+    for each in scored:
+        parts.append([column.sum() for column in each.sums])
+        if impossible is None and np.isinf(parts[-1][0]):
+            impossible = next(filter(None, each.impossible()))
+    sums = Sums(*(np.sum(column, keepdims=True) for column in zip(*parts, strict=True)))
+    return sums.scores([name], [impossible])[0]
+
+
+def score_text(model: LanguageModel, text: str) -> Score:
+    return score_block(model, Block.of_texts([without_markers(text).strip("\r\n")])).rows()[0]
+
+
+def surprisals(model: LanguageModel, text: str) -> list[Surprisal]:
+    predictions = model.predict(model.tokenizer.encode_block(Block.of_texts([text])))
+    offsets = [*model.tokenizer.offsets(text), (len(text), len(text))]
+    unknown_id = model.tokenizer.unknown_id
+    return [
+        Surprisal(token, start, end, 10**log10, -log10 * BITS_PER_DIGIT, matched, id == unknown_id)
+        for token, id, (start, end), log10, matched in zip(
+            model.vocabulary.texts(predictions.ids),
+            predictions.ids.tolist(),
+            offsets[: len(predictions.ids)],
+            predictions.log10.tolist(),
+            predictions.matched.tolist(),
+            strict=True,
+        )
+    ]
