@@ -1,0 +1,50 @@
+"""A trie with counts: all that any smoothing method needs to know of a corpus."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import numpy as np
+
+from lexiscope.native.arrays import I64
+from lexiscope.ngram.count_column import CountColumn, Tally
+from lexiscope.ngram.trie import Trie
+from lexiscope.storage.record import Record
+
+Column = Literal["count", "adjusted"]
+"""`count` is how often an n-gram occurs. `adjusted`, kept below the top order for Kneser-Ney, is
+how many distinct tokens come before it, or its count if it starts a sequence."""
+
+SPECTRUM = 10
+"""Counts of counts are kept from 1 up to this."""
+
+
+class NgramCounts(Trie):
+    def __init__(self, levels: list[Record], size: int) -> None:
+        super().__init__(levels, size)
+        self._columns: dict[tuple[int, str], CountColumn] = {}
+
+    def column(self, n: int, name: str = "count") -> CountColumn:
+        if (n, name) not in self._columns:
+            record = self.levels[n - 1].parts[name]
+            self._columns[n, name] = CountColumn.from_record(record, self.length(n))
+        return self._columns[n, name]
+
+    def tally(self, n: int, contexts: I64, name: Column = "count") -> Tally:
+        """Sum up the n-grams that follow each context."""
+        return self.column(n, name).tally(*self.ranges(n, contexts))
+
+    def pruned(self, n: int, contexts: I64, name: Column = "count") -> I64:
+        """The counts that pruning took from among each context's n-grams."""
+        if n > 1 and f"pruned_{name}" in self.levels[n - 2].parts:
+            return self.column(n - 1, f"pruned_{name}").take(contexts)
+        return np.zeros(len(contexts), np.int64)
+
+    def totals(self, n: int, contexts: I64) -> I64:
+        """C(h): how often each context is followed by anything."""
+        return self.tally(n, contexts).total + self.pruned(n, contexts)
+
+    def counts_of_counts(self, n: int, name: Column = "count") -> list[int]:
+        """Item k is the number of n-grams with count k, before any pruning. Item 0 is 0."""
+        spectrum = self.levels[n - 1].settings[f"{name}_spectrum"]
+        return [0, *(int(spectrum[k]) for k in range(SPECTRUM))]

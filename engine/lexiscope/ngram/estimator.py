@@ -1,0 +1,135 @@
+"""The shape that every n-gram method has, and the three questions put to it.
+
+At each order a method gives an n-gram some probability of its own, and a weight to the order
+below. Under the unigrams lies the uniform distribution, 1/V. With h′ for h less its first token:
+
+    interpolating    P(w | h) = own(h, w) + weight(h) · P(w | h′)
+    backing off      P(w | h) = own(h, w) if hw was seen, else weight(h) · P(w | h′)
+
+A method defines `terms` and nothing else. From that come whole distributions, the probabilities
+of a batch, and explanations, so the three cannot disagree.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexiscope.native.arrays import F64, I64, U8, U32, Flags
+from lexiscope.ngram.stream import gap_id
+from lexiscope.ngram.trie import ROOT, Ngrams, Trie
+
+
+class Terms(NamedTuple):
+    own: F64
+    weight: F64
+    own_formula: str
+    weight_formula: str
+    """Templates, to be filled in from `facts`."""
+    facts: dict[str, Any]
+
+
+class Estimator(ABC):
+    name: ClassVar[str]
+    rule: ClassVar[str]
+    """The method's formula in symbols."""
+    textbook_formula: ClassVar[str] = ""
+    """A template for the whole probability, where textbooks do not split it into terms."""
+    backs_off: ClassVar[bool] = False
+    """True of the orders above 1. The unigrams always interpolate with the uniform floor."""
+
+    def __init__(self, trie: Trie, order: int, predictable: Flags) -> None:
+        self.trie, self.order = trie, order
+        self.vocabulary_size = int(np.count_nonzero(predictable))
+        self.uniform: F64 = predictable / self.vocabulary_size
+
+    @abstractmethod
+    def terms(self, n: int, contexts: I64, rows: I64) -> Terms:
+        """For n-grams by their row (−1 if unseen) and their context's, or one context for all."""
+
+    def uses(self, n: int, contexts: I64, longest: I64) -> Flags:
+        """Whether order n has a say, when there are tokens enough for the order `longest`."""
+        return contexts >= 0
+
+    def notes(self) -> list[str]:
+        """What a user should know of how the method took to these counts."""
+        return []
+
+    @cached_property
+    def unigrams(self) -> F64:
+        terms = self.terms(1, ROOT, np.arange(len(self.uniform)))
+        return terms.own + terms.weight * self.uniform
+
+    def contexts_used(self, context: U32) -> Iterator[tuple[int, I64]]:
+        """Each order that has a say after these tokens, highest first, with its context's row."""
+        longest = np.array([len(context) + 1])
+        rows = self.trie.walk(context, len(context))
+        for n in range(len(context) + 1, 0, -1):
+            row = rows[n - 1][-1:] if n > 1 else ROOT
+            if self.uses(n, row, longest)[0]:
+                yield n, row
+
+    def distribution(self, context: U32) -> F64:
+        """P(w | context) for every w. It goes over the vocabulary once, whatever the order."""
+        base, weight_above = self.uniform, 1.0
+        seen = []
+        for n, row in self.contexts_used(context):
+            if n == 1:
+                base = self.unigrams
+                break
+            start, end = (int(edge[0]) for edge in self.trie.ranges(n, row))
+            terms = self.terms(n, row, np.arange(start, end))
+            seen.append((self.trie.words(n)[start:end], weight_above * terms.own))
+            weight_above *= float(terms.weight[0])
+        probabilities = base * weight_above
+        for words, own in reversed(seen):
+            if self.backs_off:
+                probabilities[words] = own
+            else:
+                np.add.at(probabilities, words, own)
+        return probabilities
+
+    def in_stream(self, stream: U32, events: I64) -> tuple[F64, U8]:
+        """The probability of the token at each of these positions, and the order that matched."""
+        rows = self.trie.walk(stream, self.order)
+        gaps = np.flatnonzero(stream == gap_id(self.trie.size))
+        since_gap = events - np.repeat(gaps, np.diff(gaps, append=len(stream)))[events]
+        longest, ids = np.minimum(since_gap, self.order), stream[events]
+
+        from_unigrams = self.uses(1, np.zeros_like(events), longest)
+        probabilities = np.where(from_unigrams, self.unigrams.take(ids), self.uniform.take(ids))
+        matched = np.ones(len(events), np.uint8)
+        before = events - 1
+        for n in range(2, self.order + 1):
+            contexts = rows[n - 1].take(before)
+            used = np.flatnonzero(self.uses(n, contexts, longest))
+            found = rows[n].take(events.take(used))
+            terms = self.terms(n, contexts.take(used), found)
+            probabilities[used] = self.combine(terms, found, probabilities.take(used))
+            matched[used[found >= 0]] = n
+        return probabilities, matched
+
+    def of_ngrams(self, ngrams: Ngrams) -> F64:
+        """The probability of each n-gram's last token, given the others."""
+        count, n = ngrams.shape
+        stream = np.insert(ngrams, 0, gap_id(self.trie.size), axis=1).ravel()
+        return self.in_stream(stream, np.arange(count) * (n + 1) + n)[0]
+
+    def combine(self, terms: Terms, rows: I64, below: F64) -> F64:
+        """One step of the recursion, for an order above 1."""
+        if self.backs_off:
+            return np.where(rows >= 0, terms.own, terms.weight * below)
+        return terms.own + terms.weight * below
+
+
+def ratio(numerator: Any, denominator: NDArray[Any], otherwise: float = 0.0) -> F64:
+    """A division that gives `otherwise` for a context that nothing ever followed."""
+    if denominator.all():
+        return np.true_divide(numerator, denominator)  # type: ignore[no-any-return]
+    result = np.full(np.broadcast(numerator, denominator).shape, otherwise)
+    return np.divide(numerator, denominator, out=result, where=denominator != 0)

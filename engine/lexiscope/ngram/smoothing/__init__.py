@@ -1,0 +1,1 @@
+"""The smoothing methods, a file each, over one set of counts."""

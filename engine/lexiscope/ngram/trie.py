@@ -1,0 +1,166 @@
+"""The n-grams of each order as a sorted array, each pointing at its range in the next.
+
+    order 1    i ─────────┐   like ───┐   love ───┐       a row for every id
+    order 2    (i) like, (i) love     (like) apples   (love) oranges
+
+An n-gram is named by its order and its row. It stores only its last token, since its context is
+the row above whose range holds it. So no order or vocabulary is too large for a key. Row −1
+stands for an n-gram that is not there, and the empty context is row 0 of order 0.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexiscope.native.arrays import I64, U32, Out, bounds_of, spread
+from lexiscope.native.intrinsics import at, prefetch
+from lexiscope.native.jit import kernel
+from lexiscope.storage.record import Record
+
+MAX_ORDER = 64
+ROOT = np.zeros(1, np.int64)
+
+Ngrams = NDArray[np.uint32]
+"""A matrix of ids with an n-gram in each row."""
+
+_BATCH = 32
+
+
+class Trie:
+    """`levels[n - 1]` has the arrays of order n: `words`, and `children` below the top order."""
+
+    def __init__(self, levels: list[Record], size: int) -> None:
+        self.levels = levels
+        self.size = size
+        """The tokenizer's size. Order 1 has two more rows, for `</s>` and `<s>`."""
+        self._arrays: dict[tuple[int, str], U32] = {}
+        levels[0].check(self.length(1) == size + 2, "its n-grams do not suit its tokenizer")
+
+    @property
+    def order(self) -> int:
+        return len(self.levels)
+
+    def length(self, n: int) -> int:
+        return int(self.levels[n - 1].settings["length"]) if n else 1
+
+    def words(self, n: int) -> U32:
+        """The last token of each n-gram."""
+        if (n, "words") not in self._arrays:
+            words = self.levels[n - 1].array("words", np.uint32, self.length(n))
+            self.levels[n - 1].check(words.max(initial=0) < self.size + 2, "it has a stray id")
+            self._arrays[n, "words"] = words
+        return self._arrays[n, "words"]
+
+    def first_children(self, n: int) -> U32:
+        """Row r of order n is the context of the rows `[r]` to `[r + 1]` of order n + 1."""
+        if n == 0:
+            return np.array([0, self.size + 1], np.uint32)  # all but <s>, which is never predicted
+        if (n, "children") not in self._arrays:
+            firsts = self.levels[n - 1].array("children", np.uint32, self.length(n) + 1)
+            fits = firsts[0] == 0 and firsts[-1] == self.length(n + 1) and _ascends(firsts)
+            self.levels[n - 1].check(fits, "its n-grams are out of order")
+            self._arrays[n, "children"] = firsts
+        return self._arrays[n, "children"]
+
+    def ranges(self, n: int, contexts: I64) -> tuple[I64, I64]:
+        """Where the n-grams that follow each context start and end."""
+        firsts = self.first_children(n - 1)
+        starts = firsts.take(np.maximum(contexts, 0)).astype(np.int64)
+        return starts, firsts.take(contexts + 1).astype(np.int64)
+
+    def followers(self, n: int, contexts: I64) -> tuple[I64, I64]:
+        """The rows of the n-grams that follow the contexts, and the bounds of each one's run."""
+        starts, ends = self.ranges(n, contexts)
+        return spread(starts, ends), bounds_of(ends - starts)
+
+    def find(self, n: int, contexts: I64, words: U32) -> I64:
+        """The row of each n-gram, from its context's row and its last token."""
+        if n == 1:
+            return np.where(words < self.size + 2, words.astype(np.int64), -1)
+        rows = np.empty(len(words), np.int64)
+        scratch = np.empty(3 * _BATCH, np.int64)
+        _find(self.first_children(n - 1), self.words(n), contexts, words, scratch, rows)
+        return rows
+
+    def walk(self, stream: U32, order: int) -> list[I64]:
+        """For each n from 0 to `order`, the row of the n-gram that ends at each position."""
+        rows = [np.zeros(len(stream), np.int64)]
+        for n in range(1, order + 1):
+            contexts = np.concatenate([[-1], rows[-1][:-1]])
+            rows.append(self.find(n, contexts, stream))
+        return rows
+
+    def rows_of(self, ngrams: Ngrams) -> I64:
+        rows = np.zeros(len(ngrams), np.int64)
+        for n, words in enumerate(np.ascontiguousarray(ngrams.T), 1):
+            rows = self.find(n, rows, words)
+        return rows
+
+    def contexts_of(self, n: int, rows: I64) -> I64:
+        if n == 1:
+            return np.zeros(len(rows), np.int64)
+        firsts = self.first_children(n - 1)
+        if len(rows) > 1024 and rows[-1] - rows[0] == len(rows) - 1 and np.all(np.diff(rows) == 1):
+            # A whole run of rows needs only its two ends searched for.
+            first, last = self.contexts_of(n, rows[[0, -1]])
+            edges = firsts[first : last + 2].astype(np.int64).clip(rows[0], rows[-1] + 1)
+            return np.repeat(np.arange(first, last + 1), np.diff(edges))
+        return firsts.searchsorted(rows.astype(np.uint32), side="right") - 1
+
+    def ngrams(self, n: int, rows: I64) -> Ngrams:
+        ngrams = np.empty((len(rows), n), np.uint32)
+        for column in reversed(range(n)):
+            ngrams[:, column] = self.words(column + 1)[rows]
+            rows = self.contexts_of(column + 1, rows)
+        return ngrams
+
+    def suffixes(self, n: int, rows: I64) -> I64:
+        """The row, one order down, of each n-gram without its first token."""
+        return self.rows_of(self.ngrams(n, rows)[:, 1:])
+
+
+@kernel
+def _ascends(values: U32) -> bool:
+    descents = 0
+    for i in range(len(values) - 1):
+        descents |= values[at(i + 1)] < values[at(i)]
+    return descents == 0
+
+
+@kernel
+def _find(
+    firsts: U32, words: U32, contexts: I64, wanted: U32, scratch: Out[I64], rows: Out[I64]
+) -> None:
+    """Binary searches, a batch at a time and in step, so that their cache misses overlap."""
+    queries, lows, widths = scratch[:_BATCH], scratch[_BATCH : 2 * _BATCH], scratch[2 * _BATCH :]
+    i = 0
+    while i < len(wanted):
+        count = 0
+        while i < len(wanted) and count < _BATCH:
+            rows[at(i)] = -1
+            queries[at(count)] = i
+            prefetch(firsts, contexts[at(i)])
+            count += contexts[at(i)] >= 0
+            i += 1
+        active = 0
+        for k in range(count):
+            query = queries[at(k)]
+            low = firsts[at(contexts[at(query)])] + 0
+            width = firsts[at(contexts[at(query)] + 1)] + 0 - low
+            prefetch(words, low + (width >> 1))
+            queries[at(active)], lows[at(active)], widths[at(active)] = query, low, width
+            active += width > 0
+        while active:
+            count, active = active, 0
+            for k in range(count):
+                query, low, width = queries[at(k)], lows[at(k)], widths[at(k)]
+                half = width >> 1
+                word, target = words[at(low + half)], wanted[at(query)]
+                rows[at(query)] = low + half if word == target else -1
+                above = word < target
+                low += (half + 1) * above
+                width = half - (above & ~width & 1)
+                prefetch(words, low + (width >> 1))
+                queries[at(active)], lows[at(active)], widths[at(active)] = query, low, width
+                active += (width > 0) & (word != target)
