@@ -1,0 +1,73 @@
+import io
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from lexiscope_tui.cli import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Real corpora and other tools' files, which are kept outside the project."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the data in ../shared/data")
+    return folder
+
+
+def refuse_constant(name):
+    raise AssertionError(f"{name} is not valid JSON")
+
+
+@dataclass
+class Run:
+    status: int
+    data: bytes
+    err: str
+
+    @property
+    def out(self):
+        return self.data.decode()
+
+    @property
+    def rows(self):
+        """The output of a successful run with --json."""
+        assert self.status == 0, self.err
+        return [json.loads(line, parse_constant=refuse_constant) for line in self.out.splitlines()]
+
+    @property
+    def error(self):
+        """The message of a failed run, which must be one line with nothing on stdout."""
+        assert self.status != 0
+        assert not self.data
+        (line,) = self.err.splitlines()
+        return line
+
+
+@pytest.fixture
+def cli(capsysbinary, monkeypatch, tmp_path):
+    """Run a command in this process, in an empty folder: `cli("stats", "-", stdin="a b")`."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, stdin=""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        status = main([str(argument) for argument in arguments])
+        out, err = capsysbinary.readouterr()
+        return Run(status, out, err.decode())
+
+    return run

@@ -1,0 +1,131 @@
+"""The list of commands, and how a run of one ends."""
+
+import os
+import pkgutil
+import signal
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from cyclopts import App, CycloptsError, Group, Parameter
+
+from lexiscope.errors import LexiscopeError
+from lexiscope_tui.cli.options import Encoding, UnitOption
+from lexiscope_tui.literal import literal
+
+# By name, so that a run imports only the command that it needs.
+_COMMANDS = {
+    "Corpora": {
+        "stats": "corpora:stats",
+        "corpora": "corpora:corpora",
+    },
+    "Tokenizers": {},
+    "Language models": {
+        "ngrams": "ngrams:ngrams",
+        "next": "language:next_token",
+        "generate": "language:generate",
+        "explain": "language:explain",
+        "score": "language:score",
+        "perplexity": "language:perplexity",
+    },
+    "Word vectors": {},
+    "Model files": {
+        "info": "files:info",
+        "convert": "files:convert",
+    },
+}
+_TRAINERS = {
+    "ngram": "ngrams:train_ngram",
+}
+
+_INTERRUPTED = 128 + signal.SIGINT
+
+
+def open_app(
+    *paths: str,
+    unit: UnitOption = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """A workbench for tokenizers, language models and word vectors.
+
+    With no command it opens the app: on the default corpus, or on the files given.
+
+    Parameters
+    ----------
+    paths
+        Corpora or model files to open.
+    """
+    from lexiscope_tui.app import run
+
+    run(list(paths), unit=unit, encoding=encoding)
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("lexiscope")
+
+
+def build(described: bool) -> App:
+    """`described` imports every command, since the help lists them by their docstrings."""
+
+    def command(target: str) -> Any:
+        path = f"{__package__}.{target}"
+        return pkgutil.resolve_name(path) if described else path
+
+    app = App(
+        name="lexiscope",
+        default_command=open_app,
+        version=_version,
+        help_format="plaintext",
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    app["--help"].group = app["--version"].group = "Parameters"
+    training = Group("Training", sort_key=0)
+    train = App(name="train", help="Train a model on a corpus and save it.", group=training)
+    app.command(train)
+    for name, target in _TRAINERS.items():
+        train.command(command(target), name=name)
+    for place, (title, commands) in enumerate(_COMMANDS.items(), 1):
+        group = Group(title, sort_key=place)
+        for name, target in commands.items():
+            app.command(command(target), name=name, group=group)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. A user's error is one line on stderr and a non-zero status."""
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    try:
+        _stop_cleanly_on_signals()
+        described = arguments == ["train"] or not {"-h", "--help"}.isdisjoint(arguments[:2])
+        build(described)(arguments, print_error=False, exit_on_error=False)
+        sys.stdout.flush()
+    except CycloptsError as error:
+        return _fail(f"{' '.join(str(error).split())} See --help.", status=2)
+    except LexiscopeError as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("Out of memory. Use less text, a higher --min-count or a smaller model.")
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except OSError as error:
+        # Python would try the unwritten output again on its way out, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0 if isinstance(error, BrokenPipeError) else _fail(f"{error.strerror or error}.")
+    return 0
+
+
+def _stop_cleanly_on_signals() -> None:
+    """Unwind as for Ctrl-C, so that half-written files are removed and the terminal restored."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:  # nohup stays in force
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print(f"lexiscope: {literal(message)}", file=sys.stderr)
+    return status

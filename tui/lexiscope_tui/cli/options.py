@@ -1,0 +1,88 @@
+"""Arguments and flags that mean the same in every command."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+from cyclopts import Parameter
+
+import lexiscope as lx
+from lexiscope.corpus.units import Unit
+from lexiscope.errors import SettingError, require
+from lexiscope.storage.atomic import check_output
+
+if TYPE_CHECKING:
+    from lexiscope.storage.model import Model
+
+_Number = TypeVar("_Number", int, float)
+
+Corpora = Annotated[
+    str, Parameter(help="Files, folders, globs, catalogue names, or - for standard input.")
+]
+Files = Annotated[str, Parameter(help="The text: as for a corpus. Standard input if none.")]
+Output = Annotated[
+    str, Parameter(alias="-o", help="The file to write. Its ending picks the format.")
+]
+Json = Annotated[bool, Parameter(help="Print JSON Lines.")]
+Limit = Annotated[int, Parameter(help="Print this many rows at most (0: all).")]
+Threads = Annotated[int | None, Parameter(help="Threads to use. All the cores if not given.")]
+Encoding = Annotated[str, Parameter(help="The text's encoding, unless it has a byte order mark.")]
+UnitOption = Annotated[
+    Unit | None, Parameter(help="What one sequence is. A line, unless the catalogue says not.")
+]
+
+
+@Parameter(name="*", group="Reading")
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    unit: UnitOption = None
+    encoding: Encoding = "utf-8"
+
+    def corpus(self, *sources: str) -> lx.Corpus:
+        require(sources, "Name a corpus: a file, a folder, - for standard input, or sotu.")
+        return lx.Corpus.read(*sources, unit=self.unit, encoding=self.encoding)
+
+    def text(self, *sources: str) -> lx.Corpus:
+        """A corpus that is standard input unless named."""
+        require(sources or not sys.stdin.isatty(), "Name a file, pipe text in, or give - to type.")
+        return self.corpus(*(sources or ["-"]))
+
+
+@Parameter(name="*", group="Tokenizing")
+@dataclass(frozen=True, kw_only=True)
+class Tokenizing:
+    tokenizer: str = "words"
+    """words, whitespace, chars, or a file that holds a tokenizer."""
+    lowercase: Annotated[bool | None, Parameter(negative="--no-lowercase")] = None
+    """Fold case. words does unless told not to; the others do only if told."""
+
+    def choice(self) -> lx.Tokenizer:
+        from lexiscope.tokenize.tokenized import choose_tokenizer
+
+        return choose_tokenizer(self.tokenizer, self.lowercase)
+
+
+READING, TOKENIZING = Reading(), Tokenizing()
+
+
+def check_destination(output: str, kind: type[Model], corpus: lx.Corpus, *inputs: str) -> None:
+    """Refuse a bad `-o` before training, not after."""
+    check_output(output, [*corpus.paths, *inputs])
+    kind.check_ending(output)
+
+
+def row_limit(limit: int) -> int | None:
+    """`--limit` as a slice would take it."""
+    require(limit >= 0, "--limit must be 0 (all) or more.")
+    return min(limit, sys.maxsize) or None
+
+
+def numbers(text: str, flag: str, kind: Callable[[str], _Number]) -> list[_Number]:
+    try:
+        return [kind(part) for part in re.split(r"[,\s]+", text.strip())]
+    except ValueError:
+        raise SettingError(f"{flag} takes numbers with commas between, not {text!r}.") from None

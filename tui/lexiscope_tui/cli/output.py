@@ -1,0 +1,174 @@
+"""What commands print. stdout has only data: a table on a terminal, TSV in a pipe, or JSON Lines.
+
+Progress and notes go to stderr.
+"""
+
+import json
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import Any
+
+from lexiscope.progress import Progress
+from lexiscope_tui.literal import literal, literal_lines, token_label
+
+Row = Sequence[Any]
+
+_MEASURED_ROWS = 500
+_WIDEST_COLUMN = 60
+_JSON_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+_TSV_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
+
+
+def print_rows(
+    columns: Sequence[str],
+    rows: Iterable[Row],
+    as_json: bool,
+    *,
+    tokens: Sequence[str] = (),
+    json_only: Sequence[str] = (),
+) -> None:
+    """Print rows as they come. On a terminal, spaces show in the `tokens` columns.
+
+    The values of `json_only` follow the others in each row.
+    """
+    rest = iter(rows)
+    head = list(islice(rest, _MEASURED_ROWS))  # also lets an error come before any output
+    if as_json:
+        _write(_json_lines([*columns, *json_only], chain(head, rest)))
+    elif sys.stdout.isatty():
+        _write(_table_lines(columns, head, rest, tokens))
+    else:
+        width = len(columns)
+        _write("\t".join(map(_tsv, row[:width])) for row in chain([columns], head, rest))
+
+
+def print_record(record: Mapping[str, Any], as_json: bool) -> None:
+    """One row, which a terminal shows as a list of names and values."""
+    if as_json or not sys.stdout.isatty():
+        print_rows(list(record), [list(record.values())], as_json)
+        return
+    width = max(map(len, record), default=0)
+    shown = {name: value for name, value in record.items() if value is not None}
+    _write(f"{literal(name):{width}}  {_readable(value)}" for name, value in shown.items())
+
+
+def print_text(text: str, end: str = "\n") -> None:
+    """Text exactly as it is, unless a terminal would act on part of it."""
+    _emit((literal_lines(text) if sys.stdout.isatty() else text) + end)
+
+
+def note(message: str) -> None:
+    print(literal(message), file=sys.stderr)
+
+
+@contextmanager
+def reporting(bar: bool = True) -> Iterator[Progress]:
+    """A `Progress` that draws a bar on a terminal, and prints its notes when the work ends."""
+    with _progress_bar(bar and sys.stderr.isatty()) as draw:
+        progress = Progress(draw)
+        try:
+            yield progress
+        except BaseException:
+            progress.cancel()  # so that threads still at work stop too
+            raise
+    for message in progress.notes:
+        note(message)
+
+
+@contextmanager
+def _progress_bar(shown: bool) -> Iterator[Callable[[Progress], None] | None]:
+    if not shown:
+        yield None
+        return
+    from rich import progress as rich
+    from rich.console import Console
+
+    columns = rich.TextColumn("{task.description}", markup=False), rich.BarColumn()
+    with rich.Progress(
+        *(*columns, rich.TaskProgressColumn(), rich.TimeElapsedColumn()),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as display:
+        task = display.add_task("", total=1)
+        yield lambda progress: display.update(
+            task, description=literal(progress.stage), completed=0.999 * (progress.fraction or 0)
+        )
+
+
+def _write(lines: Iterable[str]) -> None:
+    rest = iter(lines)
+    while batch := list(islice(rest, _MEASURED_ROWS)):
+        _emit("\n".join(batch) + "\n")
+
+
+def _emit(text: str) -> None:
+    """Data is UTF-8 with LF endings, whatever the locale."""
+    sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+    sys.stdout.buffer.flush()
+
+
+def _json_lines(names: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
+    encode = json.JSONEncoder(allow_nan=False, ensure_ascii=sys.stdout.isatty()).encode
+    for row in rows:
+        record = dict(zip(names, row, strict=True))
+        try:
+            line = encode(record)
+        except ValueError:
+            line = encode({name: _finite(value) for name, value in record.items()})
+        # Some readers split lines at these too.
+        yield line if line.isascii() else line.translate(_JSON_LINE_BREAKS)
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no infinity."""
+    if isinstance(value, list | tuple):
+        return list(map(_finite, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _tsv(value: Any) -> str:
+    if isinstance(value, str):
+        return value if value.isprintable() and "\\" not in value else value.translate(_TSV_ESCAPES)
+    if isinstance(value, list | tuple):
+        return " ".join(map(_tsv, value))
+    return "" if value is None else str(value)
+
+
+def _readable(value: Any, spell: Callable[[str], str] = literal) -> str:
+    if isinstance(value, list | tuple):
+        return " ".join(_readable(item, spell) for item in value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return f"{value:,.6g}" if abs(value) < 1e5 else f"{value:,.0f}"
+    return "" if value is None else spell(str(value))
+
+
+def _table_lines(
+    columns: Sequence[str], head: list[Row], rest: Iterable[Row], tokens: Sequence[str]
+) -> Iterator[str]:
+    """Columns are as wide as the first rows need, so that a long table starts at once."""
+    from rich.cells import cell_len
+
+    def cells(row: Row) -> list[str]:
+        pairs = zip(columns, row, strict=False)
+        return [_readable(v, token_label if name in tokens else literal) for name, v in pairs]
+
+    measured = [list(columns), *map(cells, head)]
+    widths = [
+        min(max(map(cell_len, texts)), _WIDEST_COLUMN) for texts in zip(*measured, strict=True)
+    ]
+    numeric = [any(isinstance(row[i], int | float) for row in head) for i in range(len(columns))]
+    measured.insert(1, ["─" * width for width in widths])
+    for row in chain(measured, map(cells, rest)):
+        gaps = (" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
+        aligned = zip(row, gaps, numeric, strict=True)
+        yield "  ".join(
+            gap + text if right else text + gap for text, gap, right in aligned
+        ).rstrip()

@@ -1,0 +1,33 @@
+"""Users' text, made safe to show: it stays text in a terminal and in a spreadsheet."""
+
+import re
+
+# Controls, line separators, direction overrides, invisible spaces and lone surrogates.
+# Joiners are spared: emoji and several scripts are spelled with them.
+_HIDDEN = re.compile(
+    "[\x00-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
+)
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+
+
+def literal(text: str) -> str:
+    """One line with nothing that a terminal would act on: ESC becomes `\\x1b`, and so on."""
+    return _HIDDEN.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def literal_lines(text: str) -> str:
+    """`literal`, but line breaks and tabs keep working."""
+    return "".join(
+        part if index % 2 else literal(part)
+        for index, part in enumerate(re.split(r"(\r?\n|\t)", text))
+    )
+
+
+def token_label(token: str) -> str:
+    """`literal`, with spaces showing."""
+    return literal(token).replace(" ", "␣")
+
+
+def csv_cell(value: object) -> object:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
