@@ -6,6 +6,7 @@ from typing import Any
 from benchmarks.job import Figures, Job, Peer, Trial
 
 DIM, WINDOW, NEGATIVE, SAMPLE, EPOCHS, MIN_COUNT = 100, 5, 5, 1e-4, 3, 5
+RATE = 0.025  # gensim's default, so that both do the same work
 ANALOGY_WORDS = 30_000
 
 
@@ -23,6 +24,7 @@ def our_skipgram(trial: Trial) -> None:
             sample=SAMPLE,
             epochs=EPOCHS,
             min_count=MIN_COUNT,
+            learning_rate=RATE,
             threads=trial.threads,
             seed=trial.seed,
         )
@@ -42,6 +44,7 @@ def gensim_skipgram(trial: Trial) -> None:
             sample=SAMPLE,
             epochs=EPOCHS,
             min_count=MIN_COUNT,
+            alpha=RATE,
             workers=trial.threads,
             seed=trial.seed,
         )

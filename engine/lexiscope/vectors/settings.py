@@ -46,10 +46,10 @@ class Settings:
             dim=100,
             window=5,
             negative=5,
-            sample=float(f"{min(max(1e-4, 20 / tokens), 1):.1g}"),
-            epochs=min(max(5, round(30e6 / tokens)), 50 if tokens > 5000 else 200),
+            sample=float(f"{min(max(1e-4, 50 / tokens), 1):.1g}"),
+            epochs=min(max(5, round(20e6 / tokens)), 25 if tokens >= 10_000 else 100),
             min_count=5 if tokens >= 200_000 else 2 if tokens >= 10_000 else 1,
-            learning_rate=0.025,
+            learning_rate=0.05,
             seed=1,
         )
 

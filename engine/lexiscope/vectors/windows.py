@@ -14,6 +14,10 @@ from lexiscope.native.intrinsics import at, shift_right
 from lexiscope.native.jit import inline, kernel
 
 _CERTAIN = 1 << 31  # chances are whole numbers out of this
+# A draw of negatives serves a few windows that lie well apart. Each word is drawn as often as
+# before, but its row is found in this core's cache instead of being fetched from another's.
+_USES_OF_A_DRAW = 4
+_WINDOWS_BETWEEN_USES = 32
 
 
 class Windows(NamedTuple):
@@ -108,7 +112,11 @@ def _draw_negatives(words: U32, noise: U32, negative: int, seed: int, targets: O
     for i in range(len(words)):
         first = i * (1 + negative)
         targets[at(first)] = words[at(i)]
+        again = i // _WINDOWS_BETWEEN_USES % _USES_OF_A_DRAW
         for place in range(first + 1, first + 1 + negative):
+            if again:
+                targets[at(place)] = targets[at(place - _WINDOWS_BETWEEN_USES * (1 + negative))]
+                continue
             bits = _random(seed, place)
             word = _below(bits, len(noise) // 2)
             chance, alias = noise[at(2 * word)], noise[at(2 * word + 1)]
