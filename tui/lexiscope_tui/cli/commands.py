@@ -28,7 +28,10 @@ _COMMANDS = {
         "score": "language:score",
         "perplexity": "language:perplexity",
     },
-    "Word vectors": {},
+    "Word vectors": {
+        "similar": "vectors:similar",
+        "analogy": "vectors:analogy",
+    },
     "Model files": {
         "info": "files:info",
         "convert": "files:convert",
@@ -36,6 +39,7 @@ _COMMANDS = {
 }
 _TRAINERS = {
     "ngram": "ngrams:train_ngram",
+    "skipgram": "vectors:train_skipgram",
 }
 
 _INTERRUPTED = 128 + signal.SIGINT
