@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from numbers import Integral
+from typing import Any
 
 from lexiscope.errors import require
 
@@ -40,9 +41,10 @@ class Settings:
         require(0 < self.learning_rate <= 1, "--learning-rate must be above 0 and at most 1.")
 
     @classmethod
-    def suited_to(cls, tokens: int) -> Settings:
-        """A smaller text keeps rarer words, loses fewer common ones, and is read more often."""
-        return cls(
+    def suited_to(cls, tokens: int, **given: Any) -> Settings:
+        """Whatever is not given, or is None, is chosen by the size of the text: a smaller one
+        keeps rarer words, loses fewer common ones, and is read more often."""
+        chosen = cls(
             dim=100,
             window=5,
             negative=5,
@@ -52,6 +54,7 @@ class Settings:
             learning_rate=0.05,
             seed=1,
         )
+        return replace(chosen, **{name: v for name, v in given.items() if v is not None})
 
     def plain(self) -> dict[str, float]:
         """As Python's own numbers, which JSON takes, even if numpy's were given."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -97,18 +97,24 @@ class Vectors(Model):
         thread always gives the same vectors. `on_epoch` is called with each epoch's loss."""
         methods = word2vec.METHODS
         require(method in methods, f"There is no method {method!r}. Use {', '.join(methods)}.")
-        options = {"dim": dim, "window": window, "negative": negative, "sample": sample}
-        options |= {"epochs": epochs, "min_count": min_count, "learning_rate": learning_rate}
-        given: dict[str, Any] = {
-            k: v for k, v in (options | {"seed": seed}).items() if v is not None
-        }
-        replace(Settings.suited_to(1), **given)  # refuses a bad setting before the long read
+        settings_for = partial(
+            Settings.suited_to,
+            dim=dim,
+            window=window,
+            negative=negative,
+            sample=sample,
+            epochs=epochs,
+            min_count=min_count,
+            learning_rate=learning_rate,
+            seed=seed,
+        )
+        settings_for(1)  # refuses a bad setting before the long read
         threads, progress = thread_count(threads), progress or Progress()
 
         text = tokenize_corpus(
             corpus, tokenizer, lowercase=lowercase, threads=threads, progress=progress
         )
-        settings = replace(Settings.suited_to(max(len(text.ids), 1)), **given)
+        settings = settings_for(max(len(text.ids), 1))
         tokens = word2vec.frequent_tokens(text, settings.min_count)
         trained = word2vec.train(
             text, tokens, methods[method], settings, threads, progress, on_epoch
@@ -133,6 +139,9 @@ class Vectors(Model):
 
     def __len__(self) -> int:
         return len(self.matrix)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
 
     def __contains__(self, word: str) -> bool:
         return self._find(word) is not None

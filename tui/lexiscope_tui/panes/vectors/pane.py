@@ -1,0 +1,232 @@
+"""Neighbours as you type, from vectors that are trained in the background or opened from a file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar, cast
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Input
+
+import lexiscope as lx
+from lexiscope.errors import CancelledError, LexiscopeError
+from lexiscope.progress import Progress
+from lexiscope_tui.dialogs.form import Answers
+from lexiscope_tui.export import Export
+from lexiscope_tui.look import line
+from lexiscope_tui.panes.base import Pane
+from lexiscope_tui.panes.vectors import training
+from lexiscope_tui.panes.vectors.answer import NEIGHBOURS, Answer, answer
+from lexiscope_tui.panes.vectors.neighbours import Neighbours, about_neighbour, about_query
+from lexiscope_tui.widgets.line_input import Field
+from lexiscope_tui.widgets.panel import Panel
+from lexiscope_tui.workspace import warm
+
+
+class VectorsPane(Pane):
+    ROLE = "vectors"
+    FOCUS = "#query"
+    HELP = """\
+Words that keep the same company get similar vectors. Skip-gram learns them by teaching each \
+word's vector v to tell the vector u of a word near it from those of a few random words:
+
+    loss = −log σ(u·v) − Σ log σ(−u_random·v)
+
+Similarity is the cosine of the angle between two vectors: 1 for the same direction, 0 for \
+unrelated. Type a word, a sum or an analogy. Their own words are left out of the answer.
+
+    king - man + woman        man : king :: woman
+
+Good neighbours take a million words or so, and good analogies many more."""
+    DEFAULT_CSS = """
+    VectorsPane #about-query { height: 2; padding-left: 2; }
+    VectorsPane #about-neighbour { height: 1; padding-left: 2; }
+    VectorsPane #results { width: 5fr; margin-right: 2; }
+    VectorsPane #model { width: 3fr; }
+    VectorsPane LossCurve { max-height: 24; margin-bottom: 1; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "to_list", "list", tooltip="Go down to the neighbours"),
+        Binding("enter", "walk", "walk", tooltip="Walk to this neighbour", priority=True),
+        Binding("slash", "search", "search", tooltip="Type another query"),
+        Binding("plus", "extend('+')", "sum", tooltip="Add a word to the query"),
+        Binding("minus", "extend('-')", "sum", tooltip="Take a word from the query"),
+        Binding("l,right", "look_up", "look up", tooltip="Show this word in another pane"),
+        Binding("t,ctrl+t", "train", "train", tooltip="Train with other settings"),
+    ]
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._field = Field("›", placeholder="a word, or king - man + woman", id="query")
+        self._about_query = Panel(id="about-query")
+        self._table = Neighbours()
+        self._about_neighbour = Panel(id="about-neighbour")
+        self._curve, self._facts = training.LossCurve(), training.Facts()
+        self._vectors: lx.Vectors | None = None
+        self._given: Answers = {}
+        self._live_losses: list[float] | None = None
+        self._answer = Answer()
+        self._trail: list[str] = []
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="body"):
+            yield self._field
+            yield self._about_query
+            with Horizontal():
+                yield Vertical(self._table, self._about_neighbour, id="results")
+                yield Vertical(self._curve, self._facts, id="model")
+
+    # The model.
+
+    def prepare(self) -> None:
+        self._trail = []
+        self._use(cast("lx.Vectors", self.in_use.model) if self.in_use else None)
+        if not self.in_use:
+            self._train()
+        self.ready()
+
+    def action_train(self) -> None:
+        def apply(answers: Answers) -> None:
+            self._given = training.read_form(answers)
+            self._train()
+
+        title = f"Train skip-gram on {self.workspace.text.name}"
+        self.ask(title, training.form(self._given), apply)
+
+    def _train(self) -> None:
+        """The vectors in use can still be searched meanwhile."""
+        text, given, post = self.workspace.text, self._given, self.app.call_later
+        losses: list[float] = []
+
+        def show_losses() -> None:
+            if losses is self._live_losses:
+                self._curve.present(list(losses), "Waiting for the first epoch.")
+
+        def on_epoch(loss: float) -> None:
+            losses.append(loss)
+            post(show_losses)
+
+        def work(progress: Progress) -> lx.Vectors:
+            tokenized = text.tokenized(progress)
+            warm(progress, "lexiscope.vectors")
+            return lx.Vectors.train(tokenized, progress=progress, on_epoch=on_epoch, **given)
+
+        self._live_losses = losses
+        show_losses()
+        if self._vectors is None:
+            self._table.clear(f"Learning a vector for each word of {text.name}. You can type.")
+        self.job("Skip-gram", work, self._trained, failed=self._not_trained)
+
+    def _trained(self, vectors: lx.Vectors) -> None:
+        self.adopt(vectors)
+        self._use(vectors)
+
+    def _not_trained(self, error: LexiscopeError) -> None:
+        self._use(self._vectors)
+        if self._vectors is None:
+            self._table.clear(f"{error} ^R trains again, and ^T changes the settings.")
+        if self._vectors is not None or not self.display:
+            self.tell(str(error), error=not isinstance(error, CancelledError))
+
+    def _use(self, vectors: lx.Vectors | None) -> None:
+        self._vectors, self._live_losses, self._answer = vectors, None, Answer()
+        self._curve.present(vectors.losses if vectors else [], "None recorded.")
+        self._facts.present(vectors)
+        self._about_query.show([])
+        self._about_neighbour.show([])
+        self._table.clear("")
+        self._search()
+
+    # Searching.
+
+    def on_input_changed(self) -> None:
+        self._trail = []
+        self._search()
+
+    def on_table_highlighted(self) -> None:
+        if self._vectors is not None:
+            index = self._table.cursor
+            self._about_neighbour.show([about_neighbour(self._vectors, self._answer, index)])
+
+    def on_table_selected(self) -> None:
+        self.action_walk()
+
+    def action_to_list(self) -> None:
+        self.screen.set_focus(self._table)
+
+    def action_search(self) -> None:
+        self.screen.set_focus(self._field.input)
+        self._field.input.select_all()
+
+    def action_extend(self, sign: str) -> None:
+        self.screen.set_focus(self._field.input)
+        self._field.input.set_text(f"{self._answer.query.strip()} {sign} ")
+
+    def action_walk(self) -> None:
+        if self._field.input.has_focus:
+            self.action_to_list()
+        elif (word := self.selection()) is not None:
+            here = self._answer
+            self.remember(partial(self._go, here.query, self._trail, self._table.cursor))
+            if here.unknown:
+                self._go(here.respelled(word), self._trail)
+            else:
+                self._go(word, [*self._trail, here.query])
+
+    def action_look_up(self) -> None:
+        if word := self.selection():
+            self.offer_links(word)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        typing = self._field.input.has_focus
+        if action in ("to_list", "look_up"):
+            return typing == (action == "to_list")
+        return super().check_action(action, parameters)
+
+    def _go(self, query: str, trail: list[str], cursor: int = 0) -> None:
+        with self._field.input.prevent(Input.Changed):
+            self._field.input.set_text(query)
+        self._trail = trail
+        self.action_to_list()
+        self._search(cursor)
+
+    def _search(self, cursor: int = 0) -> None:
+        vectors, typed = self._vectors, self._field.input.value
+        if vectors is None:
+            return
+
+        def show(found: Answer) -> None:
+            self._answer = found
+            self._table.present(vectors, found, cursor)
+            self._about_query.show([about_query(vectors, found, self._trail) if typed else line()])
+            self.on_table_highlighted()
+            if found.completions and typed == self._field.input.value:
+                self._field.input.suggest(found.query[len(typed) :])
+
+        self.job("", lambda progress: answer(vectors, typed), show, key="search")
+
+    # What the app asks of a pane.
+
+    def visit(self, text: str) -> None:
+        self._go(text, [])
+
+    def selection(self) -> str | None:
+        words = self._answer.words
+        return words[self._table.cursor] if words else None
+
+    def commands(self) -> Sequence[Sequence[str]]:
+        if self._vectors is None or self.in_use is None or not self._answer.neighbours:
+            return []
+        file, text = self.in_use.file or "vectors.lxs", self.workspace.text
+        search = ["similar", "--limit", str(NEIGHBOURS), "--", file, self._answer.query]
+        if self.in_use.file:
+            return [search]
+        settings = [*text.tokenizer_arguments, *training.flags(self._vectors.settings)]
+        return [["train", "skipgram", *text.arguments, *settings, "-o", file], search]
+
+    def export(self) -> Export | None:
+        rows = [(w, cosine, "" if n is None else n) for w, cosine, n in self._answer.neighbours]
+        return Export("neighbours", ["word", "similarity", "frequency"], rows) if rows else None
