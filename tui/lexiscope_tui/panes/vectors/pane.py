@@ -49,7 +49,7 @@ Good neighbours take a million words or so, and good analogies many more."""
     VectorsPane LossCurve { max-height: 24; margin-bottom: 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "to_list", "list", tooltip="Go down to the neighbours"),
+        Binding("down", "to_list", "neighbours", tooltip="Go down to the neighbours"),
         Binding("enter", "walk", "walk", tooltip="Walk to this neighbour", priority=True),
         Binding("slash", "search", "search", tooltip="Type another query"),
         Binding("plus", "extend('+')", "sum", tooltip="Add a word to the query"),
@@ -146,6 +146,9 @@ Good neighbours take a million words or so, and good analogies many more."""
         self._trail = []
         self._search()
 
+    def on_input_submitted(self) -> None:
+        self.action_to_list()
+
     def on_table_highlighted(self) -> None:
         if self._vectors is not None:
             index = self._table.cursor
@@ -166,9 +169,7 @@ Good neighbours take a million words or so, and good analogies many more."""
         self._field.input.set_text(f"{self._answer.query.strip()} {sign} ")
 
     def action_walk(self) -> None:
-        if self._field.input.has_focus:
-            self.action_to_list()
-        elif (word := self.selection()) is not None:
+        if (word := self.selection()) is not None:
             here = self._answer
             self.remember(partial(self._go, here.query, self._trail, self._table.cursor))
             if here.unknown:
@@ -182,8 +183,10 @@ Good neighbours take a million words or so, and good analogies many more."""
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         typing = self._field.input.has_focus
-        if action in ("to_list", "look_up"):
-            return typing == (action == "to_list")
+        if action == "to_list":
+            return typing
+        if typing and action in ("walk", "search", "extend", "look_up"):
+            return False
         return super().check_action(action, parameters)
 
     def _go(self, query: str, trail: list[str], cursor: int = 0) -> None:

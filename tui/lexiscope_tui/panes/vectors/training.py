@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
 from lexiscope_tui.dialogs.form import Answers, Setting
-from lexiscope_tui.look import QUIET, line, spread
+from lexiscope_tui.look import QUIET, line
 from lexiscope_tui.widgets.panel import Panel
+from lexiscope_tui.widgets.table import fit
 
 if TYPE_CHECKING:
     import lexiscope as lx
@@ -90,8 +92,9 @@ class Facts(Panel):
         ]
 
         def draw(width: int, height: int) -> list[Text]:
-            pairs = zip(facts[::2], [*facts[1::2], line()], strict=False)
-            return [spread(left, right, min(width, 40)) for left, right in pairs]
+            rows = zip_longest(facts[::2], facts[1::2])
+            column = min(width // 2 + 1, 20)
+            return [line(fit(left, column), " ", right) if right else left for left, right in rows]
 
         self.show(draw)
 
