@@ -87,3 +87,5 @@ class Pieces(Spans):
     """A block cut up by a tokenizer. Sequence i has the pieces `bounds[i]` to `bounds[i + 1]`."""
 
     bounds: I64
+    places: Spans | None = None
+    """Where in the block they came from, if they were rewritten."""

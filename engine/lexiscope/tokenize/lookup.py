@@ -89,7 +89,8 @@ class LookupTokenizer(Tokenizer):
             ids[missed] = self.vocabulary.find(self.normalized(distinct.pieces))[numbers]
             missed = missed[ids[missed] == MISSING]
         ids[missed] = UNKNOWN_ID
-        return LocatedTokens(ids, pieces.bounds, block.opens, pieces.starts, pieces.ends)
+        places = pieces if pieces.places is None else pieces.places
+        return LocatedTokens(ids, pieces.bounds, block.opens, places.starts, places.ends)
 
     def decode(self, ids: Ids) -> str:
         return ("" if self.keeps_spacing else " ").join(self.vocabulary.texts(ids))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -90,6 +91,21 @@ def tokenize_corpus(
         return block, chosen.encode_block(block)
 
     return _gather(corpus, chosen, in_order(encode, corpus.blocks(progress), threads))
+
+
+def split_corpus(
+    corpus: Corpus, tokenizer: Tokenizer, progress: Progress | None = None
+) -> Iterator[list[str]]:
+    """The tokens of each sequence, as text. A rule with no vocabulary yet has no unknown ones."""
+    for block in corpus.blocks(progress):
+        cut: Pieces | Tokens
+        if isinstance(tokenizer, LookupTokenizer) and tokenizer.size == 1:
+            cut = tokenizer.cut(block)
+            texts = tokenizer.normalized(cut).texts()
+        else:
+            cut = tokenizer.encode_block(block)
+            texts = tokenizer.vocabulary.texts(cut.ids)
+        yield from (texts[start:end] for start, end in pairwise(cut.bounds.tolist()))
 
 
 def count_ids(ids: U32, size: int) -> I64:

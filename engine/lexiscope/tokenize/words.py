@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from typing import Any
 
 from lexiscope.corpus.spans import Block, Pieces
+from lexiscope.tokenize.contractions import expand_pieces
 from lexiscope.tokenize.lookup import LookupTokenizer
 from lexiscope.tokenize.unicode import UNSPACED, character_classes
 from lexiscope.tokenize.vocabulary import Ids
@@ -26,11 +28,17 @@ class Words(LookupTokenizer):
     kind = "words"
     changes_text = True
 
-    def __init__(self, lowercase: bool = True) -> None:
+    def __init__(self, lowercase: bool = True, expand_contractions: bool = False) -> None:
         super().__init__(lowercase)
+        self.expand_contractions = expand_contractions
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {**super().settings, "expand_contractions": self.expand_contractions}
 
     def cut(self, block: Block) -> Pieces:
-        return cut_words(block)
+        pieces = cut_words(block)
+        return expand_pieces(pieces) if self.expand_contractions else pieces
 
     def normalize(self, text: str) -> str:
         return _INNER_APOSTROPHE.sub("'", unicodedata.normalize("NFC", super().normalize(text)))
