@@ -68,8 +68,9 @@ def _sentence_gap() -> Any:
     )
 
 
+RAW_LINES = Cutting(lambda text: text.rfind("\n") + 1, str)
 UNITS: dict[str, Cutting] = {
-    "line": Cutting(lambda text: text.rfind("\n") + 1, without_markers),
+    "line": Cutting(RAW_LINES.last_cut, without_markers),
     "sentence": Cutting(_after(_SENTENCE_END), _sentences),
     "paragraph": Cutting(_after(_PARAGRAPH_END), _paragraphs),
     "file": Cutting(lambda text: 0),

@@ -8,22 +8,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
-import numpy as np
-
 from lexiscope.corpus.corpus import Corpus
-from lexiscope.corpus.spans import Spans, padded
 from lexiscope.corpus.units import without_markers
 from lexiscope.errors import SettingError
 from lexiscope.language import scoring
 from lexiscope.language.distribution import Distribution
 from lexiscope.language.explanation import Explanation
+from lexiscope.language.markers import END, with_markers
 from lexiscope.native.arrays import F64, I64, U8, U32
 from lexiscope.progress import Progress
 from lexiscope.storage.model import Model
 from lexiscope.tokenize.tokenizer import Tokenizer, Tokens
 from lexiscope.tokenize.vocabulary import Vocabulary
-
-START, END = "<s>", "</s>"
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +71,7 @@ class LanguageModel(Model):
     @cached_property
     def vocabulary(self) -> Vocabulary:
         """The tokenizer's tokens, then `</s>` and `<s>`."""
-        own, markers = self.tokenizer.vocabulary.spellings, Vocabulary.of([END, START]).spellings
-        starts = np.append(own.starts, markers.starts + len(own.data))
-        ends = np.append(own.ends, markers.ends + len(own.data))
-        return Vocabulary(Spans(padded(own.data.data, markers.data.data), starts, ends))
+        return with_markers(self.tokenizer.vocabulary)
 
     def history(self, prompt: str) -> list[int]:
         """The ids of a prompt. A line break ends a sequence."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from typing import Any, Self
 
@@ -14,6 +14,8 @@ from lexiscope.language.explanation import Explanation
 from lexiscope.language.model import LanguageModel, Predictions
 from lexiscope.loading import restore
 from lexiscope.native.arrays import F64, I64, U32
+from lexiscope.ngram.arpa.stored import StoredProbabilities
+from lexiscope.ngram.arpa.writing import write_arpa
 from lexiscope.ngram.counting import count_ngrams
 from lexiscope.ngram.counts import NgramCounts
 from lexiscope.ngram.estimator import Estimator
@@ -23,8 +25,9 @@ from lexiscope.ngram.smoothing.method import Method
 from lexiscope.ngram.smoothing.methods import METHODS
 from lexiscope.ngram.smoothing.settings import MethodName, Smoothing
 from lexiscope.ngram.stream import lay_out
-from lexiscope.ngram.trie import MAX_ORDER
+from lexiscope.ngram.trie import MAX_ORDER, Trie
 from lexiscope.progress import Progress
+from lexiscope.storage.atomic import PathLike
 from lexiscope.storage.record import Record
 from lexiscope.tokenize.tokenized import TokenizedCorpus, TokenizerChoice, tokenize_corpus
 from lexiscope.tokenize.tokenizer import Tokenizer, Tokens
@@ -165,6 +168,10 @@ class NgramModel(LanguageModel):
             **self.origin,
         }
 
+    @classmethod
+    def exporters(cls) -> dict[str, Callable[[Any, PathLike], None]]:
+        return {".arpa": write_arpa}
+
     def to_record(self) -> Record:
         smoothing = self.smoothing and asdict(self.smoothing)
         settings = {"order": self.order, "smoothing": smoothing, "origin": self.origin}
@@ -177,9 +184,12 @@ class NgramModel(LanguageModel):
         levels = [record.parts[str(n)] for n in range(1, len(record.parts))]
         order = record.settings["order"]
         record.check(order in range(1, len(levels) + 1), "it lacks an order")
+        origin = dict(record.settings["origin"])
+        if record.settings["smoothing"] is None:
+            return cls(tokenizer, StoredProbabilities(Trie(levels, tokenizer.size)), origin)
         smoothing = Smoothing(**record.settings["smoothing"])
         method = METHODS[smoothing.method](NgramCounts(levels, tokenizer.size), order, smoothing)
-        return cls(tokenizer, method, dict(record.settings["origin"]))
+        return cls(tokenizer, method, origin)
 
 
 def _thresholds(prune: int | Sequence[int], order: int) -> list[int]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -11,7 +10,7 @@ import numpy as np
 
 from lexiscope.errors import SettingError, require
 from lexiscope.language.explanation import Explanation
-from lexiscope.language.model import END, START
+from lexiscope.language.markers import parse_pattern, parse_phrase
 from lexiscope.native.arrays import F64, I64, largest
 from lexiscope.native.threads import in_order
 from lexiscope.ngram.association import log_likelihood_ratio, pointwise_mutual_information
@@ -22,7 +21,6 @@ from lexiscope.ngram.trie import Ngrams
 from lexiscope.progress import Progress
 
 Sort = Literal["count", "prob", "context", "association", "pmi"]
-WILDCARD = "*"
 
 _FIRST_SCREENS = 4096
 _WINDOW = 1 << 16
@@ -64,7 +62,7 @@ class NgramTable:
         progress: Progress | None = None,
     ) -> None:
         require(not (context and pattern), "Give --context or --pattern, not both.")
-        wanted = parse_pattern(model, context or pattern, wildcards=not context)
+        wanted = [*parse_phrase(model.tokenizer, context), *parse_pattern(model.tokenizer, pattern)]
         spelled = len(wanted) + bool(context)
         if order is None:
             order = min(spelled, model.order) if context else spelled or model.order
@@ -219,28 +217,10 @@ def rows_for(model: NgramModel, ngrams: Ngrams) -> list[NgramRow]:
 def bigram_grid(model: NgramModel, text: str) -> list[list[NgramRow]]:
     """Every bigram of the tokens in `text`, for a heat map: a row for each context."""
     require(model.order >= 2, "A heat map needs a model of order 2 or more.")
-    ids = [
-        id for id in dict.fromkeys(parse_pattern(model, text, wildcards=False)) if id is not None
-    ]
+    ids = list(dict.fromkeys(parse_phrase(model.tokenizer, text)))
     nexts = [id for id in ids if id != model.start_id]
     return [
         rows_for(model, np.array([(first, id) for id in nexts], np.uint32).reshape(-1, 2))
         for first in ids
         if first != model.end_id
     ]
-
-
-def parse_pattern(model: NgramModel, text: str, wildcards: bool = True) -> list[int | None]:
-    """Ids, with None for a wildcard. `<s>`, `</s>` and `*` stand alone between spaces."""
-    special: dict[str, int | None] = {START: model.start_id, END: model.end_id}
-    if wildcards:
-        special[WILDCARD] = None
-    ids: list[int | None] = []
-    for part in re.split(rf"(?:^| )({'|'.join(map(re.escape, special))})(?= |$)", text):
-        if part in special:
-            ids.append(special[part])
-        else:
-            ids += model.tokenizer.encode(
-                part.removeprefix(" ") if ids == [model.start_id] else part
-            )
-    return ids

@@ -1,0 +1,39 @@
+"""Tokens as ARPA words, which white space separates, and the tokenizer that ARPA cannot hold."""
+
+import re
+from pathlib import Path
+
+from lexiscope.tokenize.lookup import UNKNOWN, LookupTokenizer
+from lexiscope.tokenize.tokenizer import Tokenizer
+from lexiscope.tokenize.vocabulary import Vocabulary
+
+_NEEDS_ESCAPE = re.compile(r"[\s\x00-\x1f%\udc80-\udcff]|^<(?=(?:/?s|unk|UNK)>$)")
+
+
+def tokenizer_beside(path: Path) -> Path:
+    """`model.arpa` and `model.arpa.gz` both keep theirs in `model.arpa.tokenizer.lxs`."""
+    name = re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", path.name)
+    return path.with_name(f"{name}.tokenizer.lxs")
+
+
+def is_escaped(tokenizer: Tokenizer) -> bool:
+    return tokenizer.keeps_spacing or not isinstance(tokenizer, LookupTokenizer)
+
+
+def arpa_words(tokenizer: Tokenizer) -> Vocabulary:
+    """Words stay as they are. In characters and subwords, white space, `%` and bytes that make
+    no character are written as in a URL: `%20the`."""
+    if not is_escaped(tokenizer):
+        return tokenizer.vocabulary
+    spellings = tokenizer.vocabulary.spellings
+    return Vocabulary.of(
+        UNKNOWN if id == tokenizer.unknown_id else _escape(spellings[id])
+        for id in range(tokenizer.size)
+    )
+
+
+def _escape(token: bytes) -> str:
+    def percent(match: re.Match[str]) -> str:
+        return "".join(f"%{byte:02X}" for byte in match[0].encode(errors="surrogateescape"))
+
+    return _NEEDS_ESCAPE.sub(percent, token.decode(errors="surrogateescape"))
