@@ -15,6 +15,7 @@ from .ngram.model import NgramModel as NgramModel
 from .ngram.smoothing.settings import Smoothing as Smoothing
 from .ngram.table import NgramTable as NgramTable
 from .progress import Progress as Progress
+from .search.index import CorpusIndex as CorpusIndex
 from .tokenize.characters import Characters as Characters
 from .tokenize.tokenized import tokenize_corpus as tokenize_corpus
 from .tokenize.tokenizer import Tokenizer as Tokenizer

@@ -17,6 +17,8 @@ from lexiscope_tui.literal import literal
 _COMMANDS = {
     "Corpora": {
         "stats": "corpora:stats",
+        "search": "corpora:search",
+        "tokenize": "corpora:tokenize",
         "corpora": "corpora:corpora",
     },
     "Tokenizers": {},

@@ -1,17 +1,26 @@
 """Commands that look into a corpus."""
 
+import shutil
+import sys
+from itertools import islice
+from typing import Literal
+
 import lexiscope as lx
+from lexiscope.errors import require
 from lexiscope_corpora import CORPORA
 from lexiscope_tui.cli.options import (
     READING,
     TOKENIZING,
     Corpora,
+    Files,
     Json,
+    Limit,
     Reading,
     Threads,
     Tokenizing,
+    row_limit,
 )
-from lexiscope_tui.cli.output import print_record, print_rows, reporting
+from lexiscope_tui.cli.output import note, print_lines, print_record, print_rows, reporting
 
 
 def stats(
@@ -38,6 +47,74 @@ def stats(
             progress=progress,
         )
     print_record(lx.CorpusStats.of(tokenized).summary(), json)
+
+
+def search(
+    corpus: Corpora,
+    phrase: str,
+    /,
+    *,
+    continuations: bool = False,
+    longest_suffix: bool = False,
+    sort: Literal["corpus", "right"] = "corpus",
+    width: int | None = None,
+    limit: Limit = 0,
+    tokenizing: Tokenizing = TOKENIZING,
+    reading: Reading = READING,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """Every occurrence of a phrase, in its context.
+
+    Parameters
+    ----------
+    phrase
+        Any number of tokens. <s> and </s> stand for the ends of a sequence.
+    continuations
+        Count the tokens that follow it instead.
+    longest_suffix
+        Look for as much of the end of the phrase as the corpus holds.
+    sort
+        right groups the lines by what follows the phrase.
+    width
+        The characters of context on each side: 60, or what fits the terminal.
+    """
+    require(phrase.strip(), "Give a phrase to search for.")
+    with reporting() as progress:
+        text, tokenizer = reading.corpus(corpus), tokenizing.choice()
+        tokenized = lx.tokenize_corpus(text, tokenizer, threads=threads, progress=progress)
+        index = lx.CorpusIndex.build(tokenized, progress, threads)
+    if longest_suffix:
+        phrase = index.longest_suffix(phrase).text
+    concordance = index.search(phrase, sort)
+    if continuations:
+        rows = index.continuations(phrase, row_limit(limit))
+        print_rows(["token", "count"], rows, json, tokens=["token"])
+    else:
+        if width is None:
+            fitting = (shutil.get_terminal_size().columns - len(phrase) - 10) // 2
+            width = min(max(fitting, 10), 60) if sys.stdout.isatty() and not json else 60
+        lines = islice(concordance.lines(width), row_limit(limit))
+        print_rows(["left", "match", "right"], lines, json, right_aligned=["left"])
+    if not concordance:
+        note("The corpus does not hold that phrase.")
+
+
+def tokenize(
+    *file: Files,
+    tokenizing: Tokenizing = TOKENIZING,
+    reading: Reading = READING,
+    json: Json = False,
+) -> None:
+    """Split text into tokens, a sequence to a line, as other tools expect it."""
+    from lexiscope.tokenize.tokenized import split_corpus
+
+    with reporting(bar=not sys.stdout.isatty()) as progress:
+        sequences = split_corpus(reading.text(*file), tokenizing.choice(), progress)
+        if json:
+            print_rows(["tokens"], zip(sequences), json)
+        else:
+            print_lines(map(" ".join, sequences))
 
 
 def corpora(*, json: Json = False) -> None:

@@ -59,10 +59,15 @@ class Tokenizing:
     """words, whitespace, chars, or a file that holds a tokenizer."""
     lowercase: Annotated[bool | None, Parameter(negative="--no-lowercase")] = None
     """Fold case. words does unless told not to; the others do only if told."""
+    expand_contractions: bool = False
+    """Have words write can't as can not."""
 
     def choice(self) -> lx.Tokenizer:
         from lexiscope.tokenize.tokenized import choose_tokenizer
 
+        if self.expand_contractions:
+            require(self.tokenizer == "words", "--expand-contractions goes with --tokenizer words.")
+            return lx.Words(self.lowercase is not False, expand_contractions=True)
         return choose_tokenizer(self.tokenizer, self.lowercase)
 
 

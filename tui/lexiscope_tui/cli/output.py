@@ -28,6 +28,7 @@ def print_rows(
     as_json: bool,
     *,
     tokens: Sequence[str] = (),
+    right_aligned: Sequence[str] = (),
     json_only: Sequence[str] = (),
 ) -> None:
     """Print rows as they come. On a terminal, spaces show in the `tokens` columns.
@@ -39,7 +40,7 @@ def print_rows(
     if as_json:
         _write(_json_lines([*columns, *json_only], chain(head, rest)))
     elif sys.stdout.isatty():
-        _write(_table_lines(columns, head, rest, tokens))
+        _write(_table_lines(columns, head, rest, tokens, right_aligned))
     else:
         width = len(columns)
         _write("\t".join(map(_tsv, row[:width])) for row in chain([columns], head, rest))
@@ -58,6 +59,10 @@ def print_record(record: Mapping[str, Any], as_json: bool) -> None:
 def print_text(text: str, end: str = "\n") -> None:
     """Text exactly as it is, unless a terminal would act on part of it."""
     _emit((literal_lines(text) if sys.stdout.isatty() else text) + end)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    _write(map(literal, lines) if sys.stdout.isatty() else lines)
 
 
 def note(message: str) -> None:
@@ -151,7 +156,11 @@ def _readable(value: Any, spell: Callable[[str], str] = literal) -> str:
 
 
 def _table_lines(
-    columns: Sequence[str], head: list[Row], rest: Iterable[Row], tokens: Sequence[str]
+    columns: Sequence[str],
+    head: list[Row],
+    rest: Iterable[Row],
+    tokens: Sequence[str],
+    right_aligned: Sequence[str],
 ) -> Iterator[str]:
     """Columns are as wide as the first rows need, so that a long table starts at once."""
     from rich.cells import cell_len
@@ -164,11 +173,14 @@ def _table_lines(
     widths = [
         min(max(map(cell_len, texts)), _WIDEST_COLUMN) for texts in zip(*measured, strict=True)
     ]
-    numeric = [any(isinstance(row[i], int | float) for row in head) for i in range(len(columns))]
+    to_right = [
+        name in right_aligned or any(isinstance(row[i], int | float) for row in head)
+        for i, name in enumerate(columns)
+    ]
     measured.insert(1, ["─" * width for width in widths])
     for row in chain(measured, map(cells, rest)):
         gaps = (" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
-        aligned = zip(row, gaps, numeric, strict=True)
+        aligned = zip(row, gaps, to_right, strict=True)
         yield "  ".join(
             gap + text if right else text + gap for text, gap, right in aligned
         ).rstrip()

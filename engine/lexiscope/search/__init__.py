@@ -1,0 +1,1 @@
+"""Finding phrases of any length in a corpus."""

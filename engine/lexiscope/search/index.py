@@ -1,0 +1,179 @@
+"""A corpus's text with a suffix array over its tokens. It belongs to the corpus, not to a model,
+so that a model file can be shared without the text."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from lexiscope.corpus.corpus import Corpus
+from lexiscope.corpus.spans import Block
+from lexiscope.errors import require
+from lexiscope.language.markers import parse_phrase, with_markers
+from lexiscope.native.arrays import U32, largest
+from lexiscope.native.threads import in_order
+from lexiscope.ngram.stream import gap_id, lay_out
+from lexiscope.progress import Progress
+from lexiscope.search.suffix_array import SuffixArray
+from lexiscope.tokenize.tokenized import TokenizedCorpus, tokenize_corpus
+from lexiscope.tokenize.tokenizer import LocatedTokens, Tokenizer
+from lexiscope.tokenize.vocabulary import Vocabulary
+
+Phrase = str | Sequence[int]
+"""Text, in which `<s>` and `</s>` mark the ends of a sequence, or ids."""
+
+MAX_TEXT_BYTES = 2**32 - 1
+
+
+class Line(NamedTuple):
+    """An occurrence, with the text around it as the corpus has it."""
+
+    left: str
+    match: str
+    right: str
+
+
+class Match(NamedTuple):
+    text: str
+    tokens: int
+    occurrences: int
+
+
+@dataclass(frozen=True, eq=False)
+class CorpusIndex:
+    """
+    >>> CorpusIndex.build(Corpus.read("gustave")).continuations("I")
+    [('am', 2), ('love', 1)]
+    """
+
+    tokenizer: Tokenizer
+    suffixes: SuffixArray
+    text: bytes
+    starts: U32
+    ends: U32
+    """The token at position p of the stream is `text[starts[p]:ends[p]]`."""
+
+    @classmethod
+    def build(
+        cls,
+        corpus: Corpus | TokenizedCorpus,
+        progress: Progress | None = None,
+        threads: int | None = None,
+    ) -> CorpusIndex:
+        progress = progress or Progress()
+        tokenized = tokenize_corpus(corpus, threads=threads, progress=progress)
+        tokenizer = tokenized.tokenizer
+        require(
+            tokenized.text_bytes < MAX_TEXT_BYTES, "Over 4 GB is too much to index. Use a part."
+        )
+
+        def locate(block: Block) -> tuple[bytes, U32, U32, U32]:
+            return _lay_out_block(block, tokenizer.locate_block(block), tokenizer.size)
+
+        parts = in_order(locate, tokenized.corpus.blocks(progress), threads)
+        texts, streams, starts, ends = zip(*parts, strict=True)
+        for start, end, base in zip(
+            starts, ends, accumulate(map(len, texts), initial=0), strict=False
+        ):
+            start += base
+            end += base
+        suffixes = SuffixArray(np.concatenate(streams), gap_id(tokenizer.size), progress)
+        return cls(
+            tokenizer, suffixes, b"".join(texts), np.concatenate(starts), np.concatenate(ends)
+        )
+
+    def count(self, phrase: Phrase) -> int:
+        return len(self._occurrences(phrase)[0])
+
+    def search(self, phrase: Phrase, sort: Literal["corpus", "right"] = "corpus") -> Concordance:
+        """Every occurrence: in the corpus's order, or grouped by what follows."""
+        positions, length = self._occurrences(phrase)
+        return Concordance(self, np.sort(positions) if sort == "corpus" else positions, length)
+
+    def continuations(self, phrase: Phrase, limit: int | None = None) -> list[tuple[str, int]]:
+        """The tokens that follow a phrase, commonest first, with their counts."""
+        positions, length = self._occurrences(phrase)
+        following = self.suffixes.stream[length:].take(positions)  # already sorted
+        if not len(following) or following[0] == gap_id(self.tokenizer.size):
+            return []
+        firsts = np.append(0, np.flatnonzero(following[1:] != following[:-1]) + 1)
+        counts = np.diff(firsts, append=len(following))
+        best = largest(counts, len(counts) if limit is None else limit)
+        tokens = self._vocabulary.texts(following[firsts[best]])
+        return list(zip(tokens, counts[best].tolist(), strict=True))
+
+    def longest_suffix(self, prompt: Phrase) -> Match:
+        """As much of the end of a prompt as the corpus holds."""
+        ids = self._ids(prompt)
+        start = bisect_left(range(len(ids)), True, key=lambda i: self.count(ids[i:]) > 0)
+        positions, length = self._occurrences(ids[start:])
+        lines = Concordance(self, positions, length).rows(0, 1, width=0)
+        return Match(lines[0].match if lines else "", length, len(positions))
+
+    def _ids(self, phrase: Phrase) -> list[int]:
+        """A word that the corpus lacks gets an id that nothing matches, and not `<unk>`'s."""
+        if not isinstance(phrase, str):
+            return list(phrase)
+        ids = parse_phrase(self.tokenizer, phrase)
+        if "<unk>" in phrase:
+            return ids
+        return [-1 if id == self.tokenizer.unknown_id else id for id in ids]
+
+    def _occurrences(self, phrase: Phrase) -> tuple[U32, int]:
+        ids = self._ids(phrase)
+        if not ids or min(ids) < 0 or max(ids) >= gap_id(self.tokenizer.size):
+            return np.zeros(0, np.uint32), len(ids)
+        return self.suffixes.occurrences(np.array(ids, np.uint32)), len(ids)
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return with_markers(self.tokenizer.vocabulary)
+
+
+@dataclass(frozen=True, eq=False)
+class Concordance:
+    index: CorpusIndex
+    positions: U32
+    length: int
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __iter__(self) -> Iterator[Line]:
+        return self.lines()
+
+    def lines(self, width: int = 60) -> Iterator[Line]:
+        for start in range(0, len(self), 1024):
+            yield from self.rows(start, start + 1024, width)
+
+    def rows(self, start: int, stop: int, width: int = 60) -> list[Line]:
+        """A window of the lines, with up to `width` characters of the same line on each side."""
+        require(width >= 0, "--width must be 0 or more.")
+        positions, text = self.positions[start:stop].astype(np.int64), self.index.text
+        starts, ends = self.index.starts[positions], self.index.ends[positions + self.length - 1]
+        lines = []
+        for first, last in zip(starts.tolist(), ends.tolist(), strict=True):
+            # Four bytes hold any character; the one that this cuts in two is not shown.
+            left = text[max(first - 4 * width, 0) : first].decode(errors="ignore")[-width:]
+            right = text[last : last + 4 * width].decode(errors="ignore")[:width]
+            match = text[first:last].decode(errors="backslashreplace")
+            lines.append(Line(left.rpartition("\n")[2], match, right.partition("\n")[0]))
+        return lines
+
+
+def _lay_out_block(block: Block, tokens: LocatedTokens, size: int) -> tuple[bytes, U32, U32, U32]:
+    """The block's text, its stream, and where in the text each token of that starts and ends."""
+    text = block.data[: block.ends[-1]].tobytes() + b"\n"
+    stream = lay_out(tokens, size, markers=True)
+    starts, ends = np.zeros((2, len(stream)), np.uint32)
+    words, opening, closing = stream < size, stream == size + 1, stream == size
+    starts[words], ends[words] = tokens.starts, tokens.ends
+    starts[opening] = ends[opening] = block.starts
+    starts[closing] = ends[closing] = block.ends
+    return text, stream, starts, ends
