@@ -21,17 +21,17 @@ class Neighbours(Table):
     def __init__(self) -> None:
         columns = [
             Column("word", 14, grow=1),
-            Column("similarity", 14, grow=3),
             Column("frequency", 9, align="right"),
+            Column(" similarity", 14, grow=5),
         ]
         super().__init__(columns, "Neighbours")
 
     def present(self, vectors: lx.Vectors, answer: Answer, cursor: int) -> None:
         rows: list[Row] = [
-            (token_label(word), Bar(cosine, _cosine(cosine).rjust(5)), _count(frequency))
+            (token_label(word), _count(frequency), Bar(cosine, _cosine(cosine).rjust(5)))
             for word, cosine, frequency in answer.neighbours
         ]
-        rows += [(token_label(w), "", _count(vectors.frequency(w))) for w in answer.spellings]
+        rows += [(token_label(w), _count(vectors.frequency(w))) for w in answer.spellings]
         self.empty = "No word is spelled much like it." if answer.unknown else ""
         if answer.terms:
             self.set_title(f"Nearest to {_formula(answer)}")
@@ -60,8 +60,8 @@ def about_query(vectors: lx.Vectors, answer: Answer, trail: Sequence[str]) -> Te
 
 
 def about_neighbour(vectors: lx.Vectors, answer: Answer, index: int) -> Text:
-    """How near the chosen neighbour is to each word of the query."""
-    if not answer.neighbours:
+    """How near the chosen neighbour is to each word of a sum."""
+    if len(answer.terms) < 2 or not answer.neighbours:
         return line()
     word = answer.neighbours[index].word
     cosines = (

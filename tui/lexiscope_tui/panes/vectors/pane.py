@@ -16,7 +16,6 @@ from lexiscope.errors import CancelledError, LexiscopeError
 from lexiscope.progress import Progress
 from lexiscope_tui.dialogs.form import Answers
 from lexiscope_tui.export import Export
-from lexiscope_tui.look import line
 from lexiscope_tui.panes.base import Pane
 from lexiscope_tui.panes.vectors import training
 from lexiscope_tui.panes.vectors.answer import NEIGHBOURS, Answer, answer
@@ -42,14 +41,13 @@ unrelated. Type a word, a sum or an analogy. Their own words are left out of the
 
 Good neighbours take a million words or so, and good analogies many more."""
     DEFAULT_CSS = """
-    VectorsPane #about-query { height: 2; padding-left: 2; }
-    VectorsPane #about-neighbour { height: 1; padding-left: 2; }
-    VectorsPane #results { width: 5fr; margin-right: 2; }
+    VectorsPane #about { height: 2; padding-left: 2; }
+    VectorsPane Neighbours { width: 5fr; margin-right: 2; }
     VectorsPane #model { width: 3fr; }
     VectorsPane LossCurve { max-height: 24; margin-bottom: 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "to_list", "neighbours", tooltip="Go down to the neighbours"),
+        Binding("down", "to_list", "neighbours", tooltip="Go to the list", priority=True),
         Binding("enter", "walk", "walk", tooltip="Walk to this neighbour", priority=True),
         Binding("slash", "search", "search", tooltip="Type another query"),
         Binding("plus", "extend('+')", "sum", tooltip="Add a word to the query"),
@@ -61,9 +59,8 @@ Good neighbours take a million words or so, and good analogies many more."""
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._field = Field("›", placeholder="a word, or king - man + woman", id="query")
-        self._about_query = Panel(id="about-query")
+        self._about = Panel(id="about")
         self._table = Neighbours()
-        self._about_neighbour = Panel(id="about-neighbour")
         self._curve, self._facts = training.LossCurve(), training.Facts()
         self._vectors: lx.Vectors | None = None
         self._given: Answers = {}
@@ -74,9 +71,9 @@ Good neighbours take a million words or so, and good analogies many more."""
     def compose(self) -> ComposeResult:
         with Vertical(classes="body"):
             yield self._field
-            yield self._about_query
+            yield self._about
             with Horizontal():
-                yield Vertical(self._table, self._about_neighbour, id="results")
+                yield self._table
                 yield Vertical(self._curve, self._facts, id="model")
 
     # The model.
@@ -135,24 +132,22 @@ Good neighbours take a million words or so, and good analogies many more."""
         self._vectors, self._live_losses, self._answer = vectors, None, Answer()
         self._curve.present(vectors.losses if vectors else [], "None recorded.")
         self._facts.present(vectors)
-        self._about_query.show([])
-        self._about_neighbour.show([])
+        self._about.show([])
         self._table.clear("")
         self._search()
 
     # Searching.
 
-    def on_input_changed(self) -> None:
-        self._trail = []
-        self._search()
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.value == self._field.input.value:  # keys that came in a burst get one search
+            self._trail = []
+            self._search()
 
     def on_input_submitted(self) -> None:
         self.action_to_list()
 
     def on_table_highlighted(self) -> None:
-        if self._vectors is not None:
-            index = self._table.cursor
-            self._about_neighbour.show([about_neighbour(self._vectors, self._answer, index)])
+        self._explain()
 
     def on_table_selected(self) -> None:
         self.action_walk()
@@ -204,12 +199,16 @@ Good neighbours take a million words or so, and good analogies many more."""
         def show(found: Answer) -> None:
             self._answer = found
             self._table.present(vectors, found, cursor)
-            self._about_query.show([about_query(vectors, found, self._trail) if typed else line()])
-            self.on_table_highlighted()
+            self._explain()
             if found.completions and typed == self._field.input.value:
                 self._field.input.suggest(found.query[len(typed) :])
 
         self.job("", lambda progress: answer(vectors, typed), show, key="search")
+
+    def _explain(self) -> None:
+        if (vectors := self._vectors) is not None:
+            neighbour = about_neighbour(vectors, self._answer, self._table.cursor)
+            self._about.show([about_query(vectors, self._answer, self._trail), neighbour])
 
     # What the app asks of a pane.
 

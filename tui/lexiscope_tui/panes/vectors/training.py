@@ -36,7 +36,7 @@ def form(given: Answers) -> list[Setting]:
         replace(
             setting,
             value=str(given.get(setting.name, _AUTOMATIC)),
-            about=f"{setting.about} {_AUTOMATIC} suits the corpus.",
+            about=f"{setting.about} With “{_AUTOMATIC}” it is chosen for you.",
         )
         for setting in _SETTINGS
     ]

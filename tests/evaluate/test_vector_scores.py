@@ -1,0 +1,103 @@
+import math
+
+import numpy as np
+import pytest
+
+import lexiscope as lx
+from lexiscope.evaluate.analogies import read_questions
+from lexiscope.evaluate.similarity import read_pairs, spearman
+
+VECTORS = lx.Vectors.of(
+    ["man", "king", "woman", "queen", "King"],
+    [[1, 0, 0], [1, 0, 1], [0, 1, 0], [0.2, 1, 2], [-0.3, 1, 0.7]],
+)
+PAIRS = "man\tking\t7.5\nman\twoman\t1.5\nking\tqueen\t6.25\nman\tunicorn\t2.0\n"
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(content):
+        (tmp_path / "set.txt").write_bytes(
+            content.encode() if isinstance(content, str) else content
+        )
+        return tmp_path / "set.txt"
+
+    return write
+
+
+def test_spearman_shares_ranks_among_ties():
+    assert spearman(np.array([1, 2, 2, 9]), np.array([1, 3, 2, 4])) == pytest.approx(0.9**0.5)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        PAIRS,
+        PAIRS.encode("utf-16"),
+        PAIRS.replace("\t", "  "),
+        "My pairs\n\nWord 1,Word 2,Human (mean)\n" + PAIRS.replace("\t", ",") + ",,\n",
+        "A;B;Score\r\n" + PAIRS.upper().translate({9: ";", 10: "\r\n", ord("."): ","}),
+    ],
+)
+def test_similarity_however_the_set_was_saved(file, content):
+    result = lx.evaluate_similarity(VECTORS, file(content))
+    assert (result.score, result.covered, result.total) == (pytest.approx(1), 3, 4)
+
+
+def test_no_coverage_gives_no_score(file):
+    result = lx.evaluate_similarity(VECTORS, file(PAIRS), top=1)
+    assert math.isnan(result.score)
+    assert result.coverage == 0
+
+
+def test_analogies_leave_out_every_form_of_the_asked_words(file):
+    questions = ": royal\nMan king woman queen\nman king woman elf\n: odd\nman king woman man\n"
+    result = lx.evaluate_analogies(VECTORS, file(questions))
+    assert (result.score, result.covered, result.total) == (0.5, 2, 3)
+    assert [(s.set, s.score) for s in result.sections] == [("royal", 1), ("odd", 0)]
+
+
+@pytest.mark.parametrize(
+    ("evaluate", "content", "message"),
+    [
+        (lx.evaluate_similarity, "", "no word pairs"),
+        (lx.evaluate_similarity, PAIRS + "man\tking\n", "line 5"),
+        (lx.evaluate_analogies, "", "no analogies"),
+        (lx.evaluate_analogies, "a b c d\na b c\n", "line 2"),
+    ],
+)
+def test_a_faulty_set_is_refused(file, evaluate, content, message):
+    with pytest.raises(lx.InputError, match=message):
+        evaluate(VECTORS, file(content))
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "first"),
+    [
+        ("wordsim353.csv", 353, ("love", "sex", 6.77)),
+        ("SimLex-999.txt", 999, ("old", "new", 1.58)),
+        ("men.txt", 3000, ("sun", "sunlight", 50)),
+        ("rw.txt", 2034, ("squishing", "squirt", 5.88)),
+    ],
+)
+def test_published_layouts(shared_data, name, size, first):
+    pairs = read_pairs(shared_data / "evaluation" / name)
+    assert (len(pairs), pairs[0]) == (size, first)
+
+
+def test_scores_equal_gensims(shared_data):
+    models = pytest.importorskip("gensim.models")
+    questions = shared_data / "evaluation" / "questions-words.txt"
+    pairs = shared_data / "evaluation" / "wordsim353.tab"
+    ours = lx.Vectors.train(lx.Corpus.read(), epochs=3, lowercase=False)
+    theirs = models.KeyedVectors(ours.dim)
+    theirs.add_vectors(ours.words, ours.matrix)
+
+    rho = theirs.evaluate_word_pairs(pairs)[1].statistic
+    accuracy, sections = theirs.evaluate_word_analogies(questions, restrict_vocab=8000)
+
+    assert lx.evaluate_similarity(ours, pairs).score == pytest.approx(rho, abs=1e-4)
+    result = lx.evaluate_analogies(ours, questions, top=8000)
+    assert result.covered == len(sections[-1]["correct"]) + len(sections[-1]["incorrect"])
+    assert result.score == pytest.approx(accuracy, abs=1e-3)
+    assert len(result.sections) == len(read_questions(questions)) == 14

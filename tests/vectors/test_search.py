@@ -1,0 +1,100 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexiscope as lx
+from lexiscope.storage.container import write_record
+
+WORDS = ["man", "king", "woman", "queen", "well-known", "-", "c++"]
+ROYAL = lx.Vectors.of(
+    WORDS, [[1, 0, 0], [3, 0, 3], [0, 1, 0], [0, 2, 2], [1, 1, -1], [0, 0, 0], [-1, 0, 0]]
+)
+
+
+@given(seed=st.integers(0, 10**6), size=st.integers(4, 60), limit=st.integers(0, 70))
+def test_search_equals_sorting_every_cosine(seed, size, limit):
+    matrix = np.random.default_rng(seed).normal(size=(size, 5))
+    unit = [row / np.linalg.norm(row) for row in matrix]
+    target = unit[1] - unit[0] + unit[2]
+    cosines = {f"w{i}": unit[i] @ target / np.linalg.norm(target) for i in range(3, size)}
+    ranked = sorted(cosines, key=cosines.get, reverse=True)[: limit or None]
+
+    found = lx.Vectors.of([f"w{i}" for i in range(size)], matrix).analogy("w0", "w1", "w2", limit)
+
+    assert [n.word for n in found] == ranked
+    assert [n.similarity for n in found] == pytest.approx([cosines[w] for w in ranked], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "king - man + woman",
+        "king-man+woman",
+        " king -man +woman ",
+        "king − man + woman",
+        "- man + king + woman +",
+        "man : king :: woman",
+        "man:king::woman:?",
+    ],
+)
+def test_ways_to_write_an_analogy(query):
+    assert ROYAL.similar(query, 1)[0].word == "queen"
+    assert sorted(ROYAL.terms(query)) == [(-1, "man"), (1, "king"), (1, "woman")]
+
+
+def test_signs_inside_words_are_not_arithmetic():
+    assert ROYAL.terms("well-known - c++") == [(1, "well-known"), (-1, "c++")]
+    assert ROYAL.terms("-") == [(1, "-")]
+    with pytest.raises(lx.UnknownWordError, match="king-man"):
+        ROYAL.similar("king-man")
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [("", "Give a word"), ("+", "Give a word"), ("man - man", "zero"), ("man : king", "analogy")],
+)
+def test_queries_with_no_answer(query, message):
+    with pytest.raises(lx.SettingError, match=message):
+        ROYAL.similar(query)
+
+
+def test_a_zero_vector_is_near_nothing():
+    assert {n.word: n.similarity for n in ROYAL.similar("man", 0)}["-"] == 0
+    assert ROYAL.similarity("man", "king") == pytest.approx(0.5**0.5)
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("qeuen", "queen"), ("KING", "king"), ("mn", "man")])
+def test_an_unknown_word_brings_close_spellings(typed, meant):
+    with pytest.raises(lx.UnknownWordError, match=f"Close spellings: '{meant}'"):
+        ROYAL.similar(typed)
+
+
+@pytest.mark.parametrize("matrix", [[[1.0]], [1.0, 2.0], [[1.0], [np.nan]]])
+def test_a_matrix_that_does_not_fit_is_refused(matrix):
+    with pytest.raises(lx.SettingError, match="matrix"):
+        lx.Vectors.of(["a", "b"], matrix)
+
+
+def test_a_saved_model_keeps_both_sets_and_its_spelling_rules(tmp_path):
+    trained = lx.Vectors.train(lx.Corpus.from_text("The café isn't open\nThe shop isn't shut"))
+    trained.save(tmp_path / "v.lxs")
+    loaded = lx.load(tmp_path / "v.lxs", lx.Vectors)
+    assert np.array_equal(loaded.contexts, trained.contexts)
+    assert (loaded.losses, loaded.describe()) == (trained.losses, trained.describe())
+    assert loaded.similar("CAFE\u0301") == trained.similar("café")
+    assert loaded.frequency("Isn’t") == 2
+    assert loaded.completions("SH") == ["shop", "shut"]
+
+
+def test_case_is_kept_when_asked():
+    vectors = lx.Vectors.train(lx.Corpus.from_text("US and us"), lowercase=False)
+    assert vectors.row("US") != vectors.row("us")
+
+
+def test_a_file_whose_matrix_does_not_match_its_words_is_refused(tmp_path):
+    write_record(tmp_path / "v.lxs", replace(ROYAL, matrix=ROYAL.matrix[:3]).to_record())
+    with pytest.raises(lx.InputError, match="damaged"):
+        lx.load(tmp_path / "v.lxs")
