@@ -131,5 +131,5 @@ def ratio(numerator: Any, denominator: NDArray[Any], otherwise: float = 0.0) -> 
     """A division that gives `otherwise` for a context that nothing ever followed."""
     if denominator.all():
         return np.true_divide(numerator, denominator)  # type: ignore[no-any-return]
-    result = np.full(np.broadcast(numerator, denominator).shape, otherwise)
+    result = np.full(np.broadcast(numerator, denominator).shape, otherwise, np.float64)
     return np.divide(numerator, denominator, out=result, where=denominator != 0)
