@@ -133,6 +133,7 @@ def test_cancelling_stops_at_the_next_batch():
         ("a b", {"dim": 10**9}, "--dim"),
         ("a b", {"window": -1}, "--window"),
         ("a b", {"negative": 0}, "--negative"),
+        ("a b", {"window": 1000, "negative": 1000}, "too large together"),
         ("a b", {"epochs": 0}, "--epochs"),
         ("a b", {"min_count": 0}, "--min-count"),
         ("a b", {"seed": -1}, "--seed"),

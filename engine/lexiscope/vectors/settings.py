@@ -16,6 +16,8 @@ _WHOLE_RANGES = {
     "min_count": (1, 2**62),
     "seed": (0, 2**63 - 1),
 }
+# A batch holds at least one whole window, and training can be stopped only between batches.
+_MOST_WORK_PER_WINDOW = 2 * 10**9
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,20 @@ class Settings:
             value = getattr(self, name)
             limits = f"from {least} " + (f"to {most:,}" if most < 2**62 else "up")
             require(
-                isinstance(value, Integral) and least <= value <= most,
+                isinstance(value, Integral) and least <= int(value) <= most,
                 f"--{name.replace('_', '-')} must be a whole number {limits}, not {value}.",
             )
+        require(
+            self.work_per_token * self.window <= _MOST_WORK_PER_WINDOW,
+            "--dim, --window and --negative are too large together. Lower one of them.",
+        )
         require(0 <= self.sample <= 1, "--sample must be from 0 (keep every word) to 1. Try 1e-4.")
         require(0 < self.learning_rate <= 1, "--learning-rate must be above 0 and at most 1.")
+
+    @property
+    def work_per_token(self) -> int:
+        """In multiplications, roughly. Small settings cost as much as the usual ones."""
+        return int(max(self.dim, 100)) * int(max(self.window, 5)) * int(self.negative + 1)
 
     @classmethod
     def suited_to(cls, tokens: int, **given: Any) -> Settings:

@@ -23,7 +23,7 @@ Method = Callable[[Windows, Matrix, Matrix, float], tuple[float, int]]
 METHODS: dict[str, Method] = {"skipgram": skipgram.learn}
 
 _LONGEST_RUN = 2000  # a longer sequence is cut, so that it can be shuffled and shared out
-_BATCH_WORK = 1 << 28  # tokens × dim × window × targets: some ten milliseconds
+_BATCH_WORK = 1 << 28  # some ten milliseconds
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,7 @@ def train(
     sampler = WindowSampler(
         tokens, text.counts, settings.window, settings.negative, settings.sample
     )
-    batch_size = _BATCH_WORK // (max(dim, 100) * max(settings.window, 5) * (settings.negative + 1))
-    batch_size = max(batch_size, 2)
+    batch_size = max(_BATCH_WORK // settings.work_per_token, 2 * settings.window + 1)
     starts, ends = _runs(text.bounds, min(_LONGEST_RUN, batch_size))
     total = len(text.ids) * settings.epochs
 
