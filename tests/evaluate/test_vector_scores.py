@@ -35,6 +35,7 @@ def test_spearman_shares_ranks_among_ties():
         PAIRS,
         PAIRS.encode("utf-16"),
         PAIRS.replace("\t", "  "),
+        "Word 1, Word 2, Score\n" + PAIRS.replace("\t", ", ").replace("7.5", "７．５"),
         "My pairs\n\nWord 1,Word 2,Human (mean)\n" + PAIRS.replace("\t", ",") + ",,\n",
         "A;B;Score\r\n" + PAIRS.upper().translate({9: ";", 10: "\r\n", ord("."): ","}),
     ],

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ from lexiscope.vectors.vectors import Vectors
 Pair = tuple[str, str, float]
 
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
-_DELIMITERS = "\t;|, "
+_DELIMITERS = "\t;|,"
 
 
 def evaluate_similarity(
@@ -45,12 +46,14 @@ def read_pairs(path: PathLike, encoding: str = "utf-8") -> list[Pair]:
     before the first such row is a title or a header."""
     lines = TextFile.at(Path(path).expanduser(), encoding).text().split("\n")
     readings = [[_pair(line, delimiter) for line in lines] for delimiter in _DELIMITERS]
-    pairs: list[Pair] = []
     best = max(readings, key=lambda reading: sum(map(bool, reading)))
+    if not any(best):  # spaces come last, since they also pad the other delimiters
+        best = [_pair(line, " ") for line in lines]
+    pairs: list[Pair] = []
     for number, (line, pair) in enumerate(zip(lines, best, strict=True), 1):
         if pair:
             pairs.append(pair)
-        elif pairs and line.strip(_DELIMITERS + '"') and not line.startswith("#"):
+        elif pairs and line.strip(_DELIMITERS + ' "') and not line.startswith("#"):
             raise InputError(f"{path}, line {number}: expected two words and a rating.")
     if not pairs:
         raise InputError(f"{path} has no word pairs. Each row needs two words and a rating.")
@@ -63,7 +66,8 @@ def _pair(line: str, delimiter: str) -> Pair | None:
     except csv.Error:
         return None
     cells = [cell.strip() for cell in cells if cell.strip()]
-    rating = next(filter(_NUMBER.fullmatch, cells[2:]), None)
+    figures = (unicodedata.normalize("NFKC", cell) for cell in cells[2:])
+    rating = next(filter(_NUMBER.fullmatch, figures), None)
     if rating is None or line.startswith("#"):
         return None
     return cells[0], cells[1], float(rating.replace(",", "."))
