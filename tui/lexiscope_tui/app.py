@@ -34,6 +34,8 @@ _PANE_FOR_ROLE = {"language": "complete", "bpe": "bpe", "vectors": "vectors"}
 
 class LexiscopeApp(App[None]):
     TITLE = "Lexiscope"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
             Binding(f"{number},f{number}", f"show_pane({name!r})", f"{entry.title} pane", False)

@@ -18,7 +18,7 @@ class Export:
     name: str
     """The file name to offer, without its ending."""
     columns: Sequence[str]
-    rows: Iterable[Sequence[str | float]]
+    rows: Iterable[Sequence[object]]
     """Plain values. They are read in a job, so a generator may be long."""
     count: int | None = None
 
@@ -35,9 +35,9 @@ class Export:
         return int(progress.done)
 
 
-def _as_csv(rows: Iterable[Sequence[str | float]]) -> str:
+def _as_csv(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(
-        [csv_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        [csv_cell(cell) for cell in row] for row in rows
     )
     return text.getvalue()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import lexiscope as lx
 from lexiscope.progress import Progress
-from lexiscope_tui.workspace import InUse, OpenText, Role, warm
+from lexiscope_tui.workspace import READING, InUse, OpenText, Role, warm
 
 
 @dataclass
@@ -27,7 +27,7 @@ def open_paths(
     if sources := tuple(path for path in paths if path not in model_paths):
         opened.text = OpenText(sources, how.unit, how.encoding, current.tokenizer)
         corpus = opened.text.corpus(progress)
-        warm(progress, "lexiscope.corpus")
+        warm(progress, READING)
         next(corpus.blocks(progress))
     for path in model_paths:
         progress.start("Checking the file")

@@ -19,7 +19,10 @@ def copy_selection(pane: Pane) -> None:
 
 
 def copy_commands(pane: Pane) -> None:
-    _copy(pane, shell_line(pane.commands()) if pane.is_ready else None)
+    if (used := pane.in_use) and used.altered and not used.file:
+        pane.tell("No file holds the model as it is now. Save it with ^S, then copy the command.")
+    else:
+        _copy(pane, shell_line(pane.commands()) if pane.is_ready else None)
 
 
 def shell_line(commands: Sequence[Sequence[str]]) -> str:

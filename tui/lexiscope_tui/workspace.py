@@ -6,8 +6,7 @@ Nothing here imports numpy until a job asks for it, which keeps the first paint 
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
@@ -24,6 +23,9 @@ if TYPE_CHECKING:
 Role = Literal["language", "bpe", "vectors"]
 _Made = TypeVar("_Made")
 
+READING = "lexiscope.corpus.blocks"
+_RULE_MODULES = {"words": "word_rules", "whitespace": "whitespace", "chars": "characters"}
+
 
 def warm(progress: Progress, *modules: str) -> None:
     """Have these modules' kernels cached, so that compiling them does not freeze the keys."""
@@ -38,11 +40,13 @@ class InUse:
     path: str | None = None
     """The file that it was opened from, if it was not trained here."""
     saved_as: str | None = None
+    altered: bool = False
+    """Whether it has been changed since it was opened."""
 
     @property
     def file(self) -> str | None:
         """How a command can name it."""
-        return self.path or self.saved_as
+        return self.saved_as or (None if self.altered else self.path)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +59,7 @@ class OpenText:
     tokenizer: str = "words"
     """The name of a rule, or the path of a file."""
     _made: dict[str, Any] = field(default_factory=dict)
-    _lock: threading.RLock = field(default_factory=threading.RLock)
+    _locks: dict[str, threading.Lock] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -79,6 +83,14 @@ class OpenText:
         return [] if self.tokenizer == "words" else ["--tokenizer", self.tokenizer]
 
     @property
+    def kernel_modules(self) -> list[str]:
+        """Where the kernels are that it takes to tokenize this text."""
+        if self.tokenizer not in _RULE_MODULES:
+            return [READING, "lexiscope.tokenize"]
+        names = ("piece_table", "tokenized", _RULE_MODULES[self.tokenizer])
+        return [READING, *(f"lexiscope.tokenize.{name}" for name in names)]
+
+    @property
     def paths(self) -> list[Path]:
         return self._made["corpus"].paths if "corpus" in self._made else []
 
@@ -91,40 +103,32 @@ class OpenText:
     def tokenized(self, progress: Progress) -> TokenizedCorpus:
         def tokenize() -> TokenizedCorpus:
             corpus = self.corpus(progress)
-            warm(progress, "lexiscope.corpus", "lexiscope.tokenize.tokenized", *_TOKENIZING)
+            warm(progress, *self.kernel_modules)
             return lx.tokenize_corpus(corpus, self.tokenizer, progress=progress)
 
         return self.once("tokenized", tokenize, progress)
 
     def once(self, name: str, make: Callable[[], _Made], progress: Progress) -> _Made:
         """Whatever is derived from this text, made by the first job to want it."""
-        if name not in self._made:
-            with self._turn(progress):
-                if name not in self._made:
-                    self._made[name] = make()
-        made: _Made = self._made[name]
-        return made
+        lock = self._locks.setdefault(name, threading.Lock())
+        while not lock.acquire(timeout=0.05):
+            progress.advance(0)
+        try:
+            made: _Made | None = self._made.get(name)
+            if made is None:
+                made = self._made[name] = make()
+            return made
+        finally:
+            lock.release()
+
+    def forget(self, name: str) -> None:
+        self._made.pop(name, None)
 
     def changed(self, tokenizer: str, unit: Unit | None) -> OpenText:
         """The same files, cut another way. Standard input cannot be read again, so it is kept."""
         corpus = self._made.get("corpus")
         kept = {"corpus": replace(corpus, unit=unit)} if corpus else {}
         return OpenText(self.sources, unit, self.encoding, tokenizer, kept)
-
-    @contextmanager
-    def _turn(self, progress: Progress) -> Iterator[None]:
-        while not self._lock.acquire(timeout=0.05):
-            progress.advance(0)
-        try:
-            yield
-        finally:
-            self._lock.release()
-
-
-_TOKENIZING = tuple(
-    f"lexiscope.tokenize.{name}"
-    for name in ("piece_table", "lookup", "word_rules", "whitespace", "characters")
-)
 
 
 @dataclass

@@ -97,9 +97,9 @@ class Pane(Vertical, can_focus=True):
         return not self.has_class("-waiting")
 
     def adopt(self, model: Model, path: str | None = None) -> None:
-        """Make a model that this pane trained the one in use."""
+        """Make a model the one in use. `path` is the file that it was derived from, if any."""
         assert self.ROLE
-        self.workspace.models[self.ROLE] = InUse(model, path)
+        self.workspace.models[self.ROLE] = InUse(model, path, altered=path is not None)
         self._prepared_for = self._needs
         self.shell.workspace_changed()
 

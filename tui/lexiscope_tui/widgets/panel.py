@@ -1,6 +1,6 @@
 """A region of styled lines under a titled rule: what every other view is drawn on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rich.console import Console
 from rich.segment import Segment
@@ -24,6 +24,17 @@ def wrap(text: Text, width: int) -> list[Text]:
     return list(text.wrap(_CONSOLE, max(width, 1), overflow="fold", no_wrap=False))
 
 
+def flow(parts: Iterable[Text], between: Text, width: int) -> list[Text]:
+    """Fill lines with whole parts. Only a part that is longer than a line is broken."""
+    lines: list[Text] = []
+    for part in parts:
+        if lines and lines[-1].cell_len + between.cell_len + part.cell_len <= width:
+            lines[-1].append_text(between).append_text(part)
+        else:
+            lines += wrap(part, width) if part.cell_len > width else [part.copy()]
+    return lines or [line()]
+
+
 class Panel(Widget):
     """Showing new lines repaints the panel alone, with no new layout."""
 
@@ -44,13 +55,15 @@ class Panel(Widget):
         super().__init__(id=id, classes=classes)
         self._drawing: Drawing = lambda width, height: []
         self._drawn: tuple[Size, Sequence[Text]] | None = None
-        self._title = ""
+        self._title = ("", "")
         self.set_title(title)
 
-    def set_title(self, title: str) -> None:
-        if title != self._title:
-            self._title = title
-            self.border_title = Content(f" {literal(title)} ")
+    def set_title(self, title: str, note: str = "") -> None:
+        """`note` follows the title, quietly."""
+        if (title, note) != self._title:
+            self._title = title, note
+            aside = (f"{literal(note)} " if note else "", "not bold dim")
+            self.border_title = Content.assemble(f" {literal(title)} ", " " * bool(note), aside)
             self.set_class(bool(title), "-titled")
 
     def show(self, lines: Sequence[Text] | Drawing) -> None:

@@ -28,7 +28,7 @@ _MARGINS = 4  # The cursor's mark on the left, and the scroll bar on the right.
 
 @dataclass(frozen=True)
 class Column:
-    title: str = ""
+    title: str | Text = ""
     width: int = 8
     """The least that it needs. Columns that do not fit are left out, from the right."""
     grow: int = 0
@@ -92,6 +92,7 @@ class Table(Panel, can_focus=True):
         super().__init__(title, id=id, classes=classes)
         self.columns = columns
         self.empty = empty
+        self.footer: Row = ()
         self.can_focus = self._has_cursor = cursor
         self.count = self.cursor = self._top = 0
         self._fetch: Fetch = lambda start, stop: []
@@ -152,7 +153,7 @@ class Table(Panel, can_focus=True):
 
     @property
     def _rows_in_view(self) -> int:
-        return max(self.size.height - self._header_height, 1)
+        return max(self.size.height - self._header_height - bool(self.footer), 1)
 
     def draw(self, width: int, height: int) -> list[Text]:
         if not self.count:
@@ -169,8 +170,9 @@ class Table(Panel, can_focus=True):
             line(self._marked(index, row), (" ▐", QUIET) if index - top in thumb else "")
             for index, row in enumerate(self._window[1], top)
         ]
-        titles = [line((column.title, QUIET)) for column in self.columns]
-        return [line("  ", self._join(titles, widths))] * self._header_height + lines
+        titles = [line((c.title, QUIET)) if isinstance(c.title, str) else c.title for c in self.columns]
+        header = [line("  ", self._join(titles, widths))] * self._header_height
+        return [*header, *lines, line("  ", self._join(self.footer, widths))]
 
     def _marked(self, index: int, row: Text) -> Text:
         if index != self.cursor or not self._has_cursor:

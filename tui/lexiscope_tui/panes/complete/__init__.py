@@ -1,0 +1,1 @@
+"""The Complete pane: the next token under every decoding strategy."""

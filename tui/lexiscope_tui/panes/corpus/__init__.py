@@ -1,0 +1,1 @@
+"""The Corpus pane: the text, its statistics and its concordance."""

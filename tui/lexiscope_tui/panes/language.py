@@ -1,0 +1,162 @@
+"""What the panes over a language model share: getting one, and changing how it is smoothed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from textual.binding import Binding, BindingType
+
+import lexiscope as lx
+from lexiscope.progress import Progress
+from lexiscope_tui.panes.base import Pane
+from lexiscope_tui.panes.recipe import Recipe
+from lexiscope_tui.workspace import warm
+
+if TYPE_CHECKING:
+    from lexiscope_tui.dialogs.form import Answers
+
+_KERNELS = "lexiscope.ngram"
+_FIRST_MODEL = "first language model"
+
+
+class LanguagePane(Pane):
+    ROLE = "language"
+    WHILE_WAITING = ("settings",)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "smoothing(1)", "smoothing", tooltip="Next smoothing method"),
+        Binding("S", "smoothing(-1)", "Previous smoothing method", show=False),
+        Binding("n", "order(1)", "order", tooltip="Raise the model's order"),
+        Binding("N", "order(-1)", "order", tooltip="Lower the model's order"),
+        Binding("a", "alpha(1)", "α", tooltip="Raise α"),
+        Binding("A", "alpha(-1)", "α", tooltip="Lower α"),
+        Binding("t,ctrl+t", "settings", "model", tooltip="All the model's settings"),
+    ]
+
+    model: lx.LanguageModel
+    """Set by the time that the pane is ready."""
+    _wanted: Recipe | None = None
+
+    def show_model(self, fresh: bool) -> None:
+        """Show `self.model`. Unless `fresh`, it is the last one's tokens under other settings."""
+        raise NotImplementedError
+
+    def prepare(self) -> None:
+        text, used = self.workspace.text, self.in_use
+        self._wanted = None
+
+        def first_model(progress: Progress) -> lx.LanguageModel:
+            warm(progress, *text.kernel_modules, _KERNELS)
+            make = partial(Recipe.first_for(text).make, text, None, progress)
+            return _primed(text.once(_FIRST_MODEL, make, progress))
+
+        def adopt(model: lx.LanguageModel) -> None:
+            text.forget(_FIRST_MODEL)
+            self._adopt(None, model)
+
+        def check(progress: Progress) -> lx.LanguageModel:
+            assert used
+            warm(progress, *text.kernel_modules, _KERNELS)
+            return _primed(cast("lx.LanguageModel", used.model))
+
+        if used is None:
+            self.wait(f"Counting the n-grams of {text.name}…")
+            self.job("Training", first_model, adopt)
+        elif used.path and not used.altered:
+            self.wait("Getting the model ready…")
+            self.job("Opening", check, self._show)
+        else:
+            self._show(cast("lx.LanguageModel", used.model))
+
+    @property
+    def recipe(self) -> Recipe | None:
+        """The settings in force or on their way. None for a model that has no counts."""
+        if self._wanted or not self.is_ready:
+            return self._wanted or Recipe.first_for(self.workspace.text)
+        return Recipe.of(self.model)
+
+    def model_commands(self) -> tuple[list[list[str]], str]:
+        """The commands that make the model, if no file holds it yet, and the name of its file."""
+        assert self.in_use
+        recipe, text = Recipe.of(self.model), self.workspace.text
+        if self.in_use.file or not recipe:
+            return [], str(self.in_use.file)
+        name = f"{recipe.order}gram-{recipe.method}.lxs"
+        training = ["train", "ngram", *text.arguments, *text.tokenizer_arguments, *recipe.arguments]
+        return [[*training, "-o", name]], name
+
+    def action_smoothing(self, step: int) -> None:
+        self._change(lambda recipe: recipe.next_method(step))
+
+    def action_order(self, step: int) -> None:
+        self._change(lambda recipe: replace(recipe, order=recipe.order + step, lambdas=None))
+
+    def action_alpha(self, step: int) -> None:
+        self._change(lambda recipe: recipe.next_alpha(step))
+
+    def action_settings(self) -> None:
+        def apply(answers: Answers) -> None:
+            self._make(Recipe.from_answers(answers), reuse=answers.get("counts") != "the corpus")
+
+        recipe = self.recipe or Recipe.first_for(self.workspace.text)
+        from_file = bool(self.in_use and self.in_use.path)
+        self.ask("N-gram model", recipe.settings(from_file), apply)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "alpha":
+            return self.is_ready and bool((recipe := self.recipe) and recipe.takes_alpha)
+        return super().check_action(action, parameters)
+
+    def fail(self, error: lx.LexiscopeError) -> None:
+        self._wanted = None
+        super().fail(error)
+
+    def _change(self, change: Callable[[Recipe], Recipe]) -> None:
+        try:
+            if recipe := self.recipe:
+                self._make(change(recipe), reuse=True)
+            else:
+                self.tell("This model has no counts to smooth anew. Press t to train one.")
+        except lx.LexiscopeError as error:
+            self.tell(str(error), error=True)
+
+    def _make(self, recipe: Recipe, reuse: bool) -> None:
+        recipe.check()
+        text, current = self.workspace.text, self.model if self.is_ready and reuse else None
+        path = self.in_use.path if self.in_use and reuse else None
+        recounts = not recipe.suits(current)
+        if path and recounts:
+            raise lx.SettingError(
+                f"{path} lacks the counts for that. Press t, and take the counts from the corpus."
+            )
+
+        def work(progress: Progress) -> lx.LanguageModel:
+            if recounts:
+                warm(progress, *text.kernel_modules, _KERNELS)
+            return _primed(recipe.make(text, current, progress))
+
+        self._wanted = recipe
+        self.job("Training" if recounts else "Smoothing", work, partial(self._adopt, path))
+
+    def _adopt(self, path: str | None, model: lx.LanguageModel) -> None:
+        self._wanted = None
+        self.adopt(model, path)
+        self._show(model)
+
+    def _show(self, model: lx.LanguageModel) -> None:
+        fresh = not self.is_ready or self.model.tokenizer is not model.tokenizer
+        self.model = model
+        self.show_model(fresh)
+        self.ready()
+        self.refresh_bindings()
+
+
+def _primed(model: lx.LanguageModel) -> lx.LanguageModel:
+    """A first query loads kernels and builds tables, which is best done off the app's thread."""
+    for text in ("", "a b"):
+        distribution = lx.complete(model, text).distribution
+        for token in distribution.ranked(1).tolist():
+            model.explain_id(distribution.history, token)
+    return model

@@ -1,0 +1,1 @@
+"""The N-grams pane: the counts, and what smoothing makes of them."""

@@ -1,0 +1,99 @@
+"""A grid of bigrams: a row for each context, a column for each token that might follow."""
+
+from typing import ClassVar
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.message import Message
+
+import lexiscope as lx
+from lexiscope.ngram.table import NgramRow, bigram_grid
+from lexiscope_tui.literal import token_label
+from lexiscope_tui.look import ACCENT, BAD, KEY, PLAIN, QUIET, SELECTED, line, probability
+from lexiscope_tui.panes.ngrams.query import phrase_of
+from lexiscope_tui.widgets.panel import Panel
+from lexiscope_tui.widgets.table import fit
+
+_SHADES = ((0.3, "██"), (0.1, "▓▓"), (0.01, "▒▒"), (0.001, "░░"), (0, "  "))
+_MOST_WORDS, _USUAL_WORDS, _WIDEST_LABEL = 40, 12, 12
+
+
+class HeatMap(Panel, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "move(-1, 0)", show=False),
+        Binding("down,j", "move(1, 0)", show=False),
+        Binding("left,h", "move(0, -1)", show=False),
+        Binding("right,l", "move(0, 1)", show=False),
+    ]
+
+    class Moved(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__("Heat map", id="map")
+        self.grid: list[list[NgramRow]] = []
+        self._row = self._column = 0
+
+    @property
+    def cell(self) -> NgramRow | None:
+        return self.grid[self._row][self._column] if self.grid else None
+
+    def show_words(self, model: lx.NgramModel, words: str) -> None:
+        """With no words, it takes the commonest."""
+        self.grid = []
+        if model.order < 2:
+            self.say("A heat map needs a model of order 2 or more. Press n to raise it.")
+            return
+        words = " ".join(words.split(" ")[:_MOST_WORDS]) or _commonest(model)
+        self.grid = [row for row in bigram_grid(model, words) if row]
+        self.set_title("P(column | row)", "░ .001  ▒ .01  ▓ .1  █ .3")
+        self.action_move(0, 0)
+        self.show(self._draw_grid)
+
+    def action_move(self, down: int, right: int) -> None:
+        if self.grid:
+            self._row = min(max(self._row + down, 0), len(self.grid) - 1)
+            self._column = min(max(self._column + right, 0), len(self.grid[0]) - 1)
+            self.redraw()
+            self.post_message(self.Moved())
+
+    def _draw_grid(self, width: int, height: int) -> list[Text]:
+        if not self.grid:
+            return []
+        contexts = [token_label(row[0].tokens[0]) for row in self.grid]
+        tokens = [token_label(cell.tokens[1]) for cell in self.grid[0]]
+        margin = min(max(map(cell_len, contexts)), _WIDEST_LABEL) + 2
+        each = min(max(*map(cell_len, tokens), 7), _WIDEST_LABEL) + 1
+        columns = _window(self._column, len(tokens), (width - margin - 3) // each)
+        spaced = 2 * len(self.grid) < height
+
+        def label(text: str, room: int, chosen: bool) -> Text:
+            return fit(line((text, KEY if chosen else QUIET)), room - 1) + " "
+
+        header = [label(tokens[c], each, c == self._column) for c in columns]
+        more = ("‹ " if columns.start else "  ", "›" * (columns.stop < len(tokens)))
+        lines = [line(" " * margin, more[0], *header, more[1])]
+        for r in _window(self._row, len(contexts), height - 1):
+            cells = [_cell(self.grid[r][c], (r, c) == (self._row, self._column), each) for c in columns]
+            lines += [line()] * spaced
+            lines.append(line("  ", label(contexts[r], margin, r == self._row), *cells))
+        return lines
+
+
+def _cell(row: NgramRow, chosen: bool, width: int) -> Text:
+    shade = next(shade for least, shade in _SHADES if row.prob >= least)
+    style = BAD if not row.prob else QUIET if row.count == 0 else PLAIN
+    figure = (probability(row.prob), KEY + SELECTED if chosen else style)
+    return fit(line((shade, ACCENT), figure), width)
+
+
+def _window(cursor: int, count: int, room: int) -> range:
+    start = max(min(cursor - room // 2, count - room), 0)
+    return range(start, min(start + max(room, 1), count))
+
+
+def _commonest(model: lx.NgramModel) -> str:
+    ids = lx.NgramTable(model, 1).ngrams(0, _USUAL_WORDS)[:, 0].tolist()
+    words = [phrase_of(model, [id]) for id in ids if id < model.end_id]
+    return " ".join(["<s>", *words, "</s>"] if model.boundaries else words)

@@ -1,0 +1,283 @@
+"""A model's n-grams, with the arithmetic behind each probability."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Vertical
+
+import lexiscope as lx
+from lexiscope.ngram.explain import explain
+from lexiscope.ngram.table import parse_pattern
+from lexiscope_tui.export import Export
+from lexiscope_tui.panes.language import LanguagePane
+from lexiscope_tui.panes.ngrams.details import CountsOfCounts, Methods
+from lexiscope_tui.panes.ngrams.heat_map import HeatMap
+from lexiscope_tui.panes.ngrams.query import COLLOCATIONS, SORTS, Query, phrase_of
+from lexiscope_tui.panes.ngrams.rows import NgramRows
+from lexiscope_tui.panes.why import Why
+from lexiscope_tui.widgets.line_input import Field
+
+_FILTER_HINT = "a context, a pattern such as of * people, or a count such as >100"
+_MAP_HINT = "the words to compare, such as we must not"
+
+
+class NgramsPane(LanguagePane):
+    HELP = """
+    An n-gram model predicts a token w from the n − 1 before it, its context h, by counting.
+    What was never seen gets zero, and one zero makes a whole sentence impossible. Smoothing
+    takes a little from what was seen and gives it to what was not.
+
+        raw       P(w | h) = C(hw) / C(h)
+        laplace   P(w | h) = (C(hw) + α) / (C(h) + αV)
+        the rest  mix in, or back off to, h′: the context less its first token
+
+    The filter takes tokens, * for any token, and bounds on the count: of * people >2. To see a
+    zero, open the lesson "fruit", type love, and then step through the methods with s.
+    """
+    FOCUS = "#rows, #map"
+    DEFAULT_CSS = """
+    NgramsPane #map, NgramsPane.-map #rows { display: none; }
+    NgramsPane.-map #map { display: block; }
+    NgramsPane #details { height: 8; }
+    NgramsPane #details > .-away { display: none; }
+    .-tall NgramsPane > Field { margin-bottom: 1; }
+    .-tall NgramsPane #details { height: 14; margin-top: 1; }
+    .-wide NgramsPane > .body { layout: horizontal; }
+    .-wide NgramsPane #details { width: 42%; height: 1fr; margin: 0 0 0 2; }
+    .-wide.-tall NgramsPane #details > .-away { display: block; }
+    .-wide.-tall NgramsPane #methods { height: 9; }
+    .-wide.-tall NgramsPane #spectrum { height: 11; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("slash", "filter", "filter", tooltip="Filter, or choose words"),
+        Binding("left,h", "length(-1)", "length", tooltip="Shorter n-grams"),
+        Binding("right,l", "length(1)", "length", tooltip="Longer n-grams"),
+        Binding("enter", "drill", "What follows this n-gram", show=False),
+        Binding("c", "concordance", "Its lines in the corpus", show=False),
+        Binding("L", "look_up", "Look it up elsewhere", show=False),
+        Binding("r", "sort", "sort", tooltip="Sort, or find collocations"),
+        Binding("R", "reverse", "Reverse the order", show=False),
+        Binding("u", "unseen", "Show unseen n-grams too", show=False),
+        Binding("m", "map", "map", tooltip="Heat map or table"),
+        Binding("d", "detail", "details", tooltip="Formula, methods or counts"),
+        Binding("down", "results", show=False),
+    ]
+
+    model: lx.NgramModel
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._query, self._words = Query(), ""
+        self._field = Field("/", placeholder=_FILTER_HINT)
+        self._rows, self._map = NgramRows(self._sort_rest), HeatMap()
+        self._why, self._methods, self._spectrum = Why("Why"), Methods(), CountsOfCounts()
+        self._details = [self._why, self._methods, self._spectrum]
+
+    def compose(self) -> ComposeResult:
+        yield self._field
+        for panel in self._details[1:]:
+            panel.add_class("-away")
+        with Container(classes="body"):
+            yield from (self._rows, self._map, Vertical(*self._details, id="details"))
+
+    def prepare(self) -> None:
+        if self.in_use and not isinstance(self.in_use.model, lx.NgramModel):
+            self.wait(f"{self.in_use.model.label} has no n-grams. Press t to count some.")
+        else:
+            super().prepare()
+
+    def show_model(self, fresh: bool) -> None:
+        self._methods.forget()
+        if fresh:
+            self._rows.show_nothing("")
+            self._query = replace(self._query, unseen=self.workspace.text.is_lesson)
+        self._ask(self._query, 0 if fresh else self._rows.cursor)
+
+    def visit(self, text: str) -> None:
+        context = [id for id in parse_pattern(self.model, text, wildcards=False) if id is not None]
+        kept = context[max(len(context) - self.model.order + 1, 0) :]
+        self._show_map(False)
+        self._ask(self._query.after(phrase_of(self.model, kept)))
+
+    def selection(self) -> str:
+        return phrase_of(self.model, self._ngram)
+
+    def commands(self) -> list[list[str]]:
+        training, file = self.model_commands()
+        if self._on_map:
+            context, token = cell.tokens if (cell := self._map.cell) else ("", "")
+            return [*training, ["ngrams", f"--pattern={context} {token}", "--unseen", "--", file]]
+        if self._rows.table is None:
+            return []
+        return [*training, ["ngrams", *self._query.arguments(self.model), "--", file]]
+
+    def export(self) -> Export:
+        cells = [cell for row in self._map.grid for cell in row]
+        shown = cells if self._on_map else self._rows.table or []
+        rows = ((row.ngram, row.count, row.raw, row.prob) for row in shown)
+        return Export("ngrams", ["ngram", "count", "raw", "prob"], rows, len(shown))
+
+    def on_input_changed(self) -> None:
+        text = self._field.input.value
+        if self._on_map:
+            self._words = text
+            self._ask(self._query)
+        elif text != self._query.text:
+            self._ask(replace(self._query, text=text))
+
+    def on_input_submitted(self) -> None:
+        self.action_results()
+
+    def on_table_highlighted(self) -> None:
+        self._show_details()
+
+    def on_heat_map_moved(self) -> None:
+        self._show_details()
+
+    def on_table_selected(self) -> None:
+        self.action_drill()
+
+    def on_resize(self) -> None:
+        if self.is_ready:
+            self._show_details()
+
+    def action_filter(self) -> None:
+        self._field.input.focus()
+
+    def action_results(self) -> None:
+        self.take_focus()
+
+    def action_length(self, step: int) -> None:
+        order = (self._rows.table.order if self._rows.table is not None else 1) + step
+        if order > self.model.order:
+            self.tell(f"The model's order is {self.model.order}. Press n to raise it.")
+        elif order >= 1:
+            words = self._query.text.split(" ")
+            too_long = len(parse_pattern(self.model, self._query.pattern)) > order
+            text = " ".join(words[:order]) if too_long else self._query.text
+            self._ask(replace(self._query, text=text, order=order))
+
+    def action_drill(self) -> None:
+        """Into what follows, while the model has a longer order; then out to the corpus."""
+        ngram = self._ngram
+        if not ngram or len(ngram) == self.model.order or ngram[-1] == self.model.end_id:
+            self.action_concordance()
+            return
+        self.remember(partial(self._restore, self._query, self._rows.cursor, self._on_map))
+        self.visit(self.selection())
+
+    def action_concordance(self) -> None:
+        if self._ngram:
+            self.go_to("corpus", self.selection())
+
+    def action_look_up(self) -> None:
+        if self._ngram:
+            self.offer_links(self.selection())
+
+    def action_sort(self) -> None:
+        def chosen(index: int) -> None:
+            sort = list(SORTS)[index]
+            order = 2 if sort in COLLOCATIONS else self._query.order
+            self._ask(replace(self._query, sort=sort, order=order, reverse=False))
+
+        self.choose("Sort by", list(SORTS.values()), chosen, list(SORTS).index(self._query.sort))
+
+    def action_reverse(self) -> None:
+        self._ask(replace(self._query, reverse=not self._query.reverse))
+
+    def action_unseen(self) -> None:
+        unseen = not self._query.unseen
+        self._ask(replace(self._query, unseen=unseen))
+        self.tell(f"Unseen n-grams are {'shown after a whole context' if unseen else 'hidden'}.")
+
+    def action_map(self) -> None:
+        self._show_map(not self._on_map)
+        self._ask(self._query, self._rows.cursor)
+
+    def action_detail(self) -> None:
+        self._details.append(self._details.pop(0))
+        for place, panel in enumerate(self._details):
+            panel.set_class(place > 0, "-away")
+        self._show_details()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "detail" and self.screen.has_class("-wide", "-tall"):
+            return False
+        if self._on_map and action in ("length", "sort", "reverse", "unseen"):
+            return False
+        return super().check_action(action, parameters)
+
+    @property
+    def _on_map(self) -> bool:
+        return self.has_class("-map")
+
+    @property
+    def _ngram(self) -> list[int]:
+        if not self._on_map:
+            return self._rows.ngram
+        tokens = self._map.cell.tokens if self._map.cell else ()
+        return [self.model.start_id if t == "<s>" else self.model.token_id(t) for t in tokens]
+
+    def _show_map(self, shown: bool) -> None:
+        self.set_class(shown, "-map")
+        self._field.input.placeholder = _MAP_HINT if shown else _FILTER_HINT
+        self._field.input.set_text(self._words if shown else self._query.text)
+        self.take_focus()
+
+    def _restore(self, query: Query, cursor: int, on_map: bool) -> None:
+        self._query = query
+        self._show_map(on_map)
+        self._ask(query, cursor)
+
+    def _ask(self, query: Query, cursor: int = 0) -> None:
+        self._query = query
+        if not self._on_map and self._field.input.value != query.text:
+            self._field.input.set_text(query.text)
+        if not hasattr(self, "model"):
+            return
+        model = self.model
+
+        def show(table: lx.NgramTable) -> None:
+            self._rows.show_table(table, query.options(model)["sort"], query.reverse, cursor)
+            self._show_details()
+
+        def refuse(error: lx.LexiscopeError) -> None:
+            self._rows.show_nothing(str(error))
+            self._show_details()
+
+        self.drop_job("sort")
+        if self._on_map:
+            self._map.show_words(model, self._words)
+            self._show_details()
+        else:
+            self.job("Listing n-grams", partial(query.table, model), show, key="table", failed=refuse)
+
+    def _sort_rest(self, table: lx.NgramTable) -> None:
+        def ended(finished: bool) -> None:
+            if table is self._rows.table:
+                self._rows.sorting_ended(finished)
+                self._show_details()
+
+        self.job(
+            f"Sorting {len(table):,} rows",
+            lambda progress: table.sort_fully(),
+            lambda _: ended(True),
+            key="sort",
+            failed=lambda _: ended(False),
+        )
+
+    def _show_details(self) -> None:
+        model, ids = self.model, self._ngram
+        context = np.array(ids[:-1], np.uint32)
+        self._why.explain(explain(model.estimator, model.vocabulary, context, ids[-1]) if ids else None)
+        if ids:
+            self._spectrum.show_order(model, len(ids))
+        if self._details[0] is self._methods or self.screen.has_class("-wide", "-tall"):
+            show = partial(self._methods.show_rows, model.vocabulary.texts(ids))
+            self.job("", partial(self._methods.measure, model, ids), show, key="methods")

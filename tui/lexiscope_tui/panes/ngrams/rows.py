@@ -1,0 +1,84 @@
+"""The table of n-grams, which may have tens of millions of rows."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+
+import lexiscope as lx
+from lexiscope.ngram.table import NgramRow, Sort, measure_ngrams
+from lexiscope_tui.literal import token_label
+from lexiscope_tui.look import BAD, PLAIN, QUIET, STRONG, line, probability
+from lexiscope_tui.panes.ngrams.query import COLLOCATIONS, SORTS
+from lexiscope_tui.panes.why import spelled
+from lexiscope_tui.widgets.bars import Bar
+from lexiscope_tui.widgets.table import Column, Row, Table
+
+_SORTED_AT_ONCE = 2000
+
+
+class NgramRows(Table):
+    """`sort_rest` is called when the user first scrolls past the rows that come sorted."""
+
+    table: lx.NgramTable | None = None
+
+    def __init__(self, sort_rest: Callable[[lx.NgramTable], object]) -> None:
+        super().__init__(title="N-grams", id="rows")
+        self._sort_rest = sort_rest
+        self._sort: Sort = "count"
+        self._sorted = self._sorting = False
+
+    def show_table(self, table: lx.NgramTable, sort: Sort, reverse: bool, cursor: int) -> None:
+        self.table, self._sort = table, sort
+        self._sorted, self._sorting = len(table) <= _SORTED_AT_ONCE or sort == "context", False
+        order = f"by {SORTS[sort][0]}{', reversed' * reverse}"
+        self.set_title(f"{table.order}-grams", f"{len(table):,} {order}")
+        self.empty = "No n-gram matches. Press / to change the filter."
+        strength = [Column("G²" if sort == "association" else "PMI", 7, align="right")]
+        self.columns = [
+            Column("n-gram", min(8 * table.order + 6, 38), grow=2),
+            Column("count", 9, align="right"),
+            *strength * (sort in COLLOCATIONS),
+            Column("raw", 5),
+            Column("smoothed", 15, grow=1),
+        ]
+        self.set_source(len(table), self._rows, cursor)
+
+    def show_nothing(self, why: str) -> None:
+        self.table, self.empty = None, why
+        self.set_title("N-grams")
+        self.set_rows([])
+
+    def sorting_ended(self, finished: bool) -> None:
+        self._sorted, self._sorting = finished, False
+        self.set_source(self.count, self._rows, self.cursor if finished else 0)
+
+    @property
+    def ngram(self) -> list[int]:
+        """The ids of the row under the cursor, if it is known yet."""
+        if not self.table or not (self._sorted or self.cursor < _SORTED_AT_ONCE):
+            return []
+        ids: list[int] = self.table.ngrams(self.cursor, self.cursor + 1)[0].tolist()
+        return ids
+
+    def _rows(self, start: int, stop: int) -> list[Row]:
+        assert self.table
+        if stop > _SORTED_AT_ONCE and not self._sorted:
+            if not self._sorting:
+                self._sorting = True
+                self.call_later(self._sort_rest, self.table)
+            return [[line(("sorting…", QUIET))]] * (stop - start)
+        rows = [list(_cells(row)) for row in self.table.rows(start, stop)]
+        if self._sort in COLLOCATIONS:
+            strengths = measure_ngrams(self.table.model, self.table.ngrams(start, stop), self._sort)
+            for row, strength in zip(rows, strengths, strict=True):
+                row.insert(2, f"{strength:,.0f}" if abs(strength) >= 100 else f"{strength:.2f}")
+        return list(rows)
+
+
+def _cells(row: NgramRow) -> Row:
+    *context, last = row.tokens
+    ngram = line(spelled(context) + " " * bool(context), (token_label(last), STRONG))
+    count = "" if row.count is None else f"{row.count:,}"
+    raw = line(("" if row.raw is None else probability(row.raw), QUIET if row.raw else PLAIN))
+    smoothed: Bar | Text = Bar(row.prob, probability(row.prob).ljust(5))
+    return ngram, count, raw, smoothed if row.prob else line(("0 impossible", BAD))

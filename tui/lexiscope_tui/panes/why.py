@@ -1,0 +1,86 @@
+"""An explanation of one probability, in as much detail as there is room for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from lexiscope_tui.literal import token_label
+from lexiscope_tui.look import ACCENT, QUIET, STRONG, line, probability
+from lexiscope_tui.widgets.bars import bar
+from lexiscope_tui.widgets.panel import Panel, flow, wrap
+
+if TYPE_CHECKING:
+    from lexiscope.language.explanation import Explanation, Step
+
+_NAME_WIDTH, _SHARE_WIDTH, _BAR_WIDTH = 9, 6, 8
+
+
+def spelled(tokens: Iterable[str]) -> str:
+    return " ".join(map(token_label, tokens))
+
+
+class Why(Panel):
+    DEFAULT_CSS = "Why { padding: 0 0 0 2; }"
+    explanation: Explanation | None = None
+
+    def explain(self, explanation: Explanation | None) -> None:
+        self.explanation = explanation
+        self.set_title(_statement(explanation) if explanation else "Why")
+        self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        if not self.explanation:
+            return []
+        versions = list(_versions(self.explanation, width))
+        return next((lines for lines in versions if len(lines) <= height), versions[-1])
+
+
+def _statement(explanation: Explanation) -> str:
+    given = f" | {spelled(explanation.context)}" if explanation.context else ""
+    return f"P({token_label(explanation.token)}{given}) = {explanation.probability:.4g}"
+
+
+def _versions(explanation: Explanation, width: int) -> Iterator[list[Text]]:
+    """From the fullest to the briefest."""
+    steps, total = explanation.steps, explanation.probability
+    rule = wrap(line((explanation.rule, ACCENT)), width)
+    members = f"V = {explanation.vocabulary_size}:  {spelled(explanation.members)}"
+    listed = wrap(line((members, QUIET)), width) if explanation.members else []
+    yield [*rule, line(), *(each for s in steps for each in _roomy(s, total, width)), *listed]
+    working = [each for step in steps for each in _working(step, step.formula.split("; "), width)]
+    yield [*rule, *working, *listed]
+    yield [*rule, *working]
+    yield working
+    yield [each for step in steps for each in _working(step, step.formula.split("; ")[:1], width)]
+    yield flow(map(_brief, steps), line((" + ", QUIET)), width)
+    shares = [line((f"{step.name} ", QUIET), probability(step.share)) for step in steps]
+    yield flow(shares, line((" + ", QUIET)), width)
+
+
+def _roomy(step: Step, total: float, width: int) -> list[Text]:
+    share = line((bar(step.share / total if total else 0, _BAR_WIDTH), ACCENT))
+    heading = line(
+        (step.name.ljust(_NAME_WIDTH), STRONG),
+        (probability(step.share).ljust(_SHARE_WIDTH), STRONG),
+        share,
+        (f"  after {spelled(step.context)}" if step.context else "", QUIET),
+    )
+    clauses = [line(clause) for clause in step.formula.split("; ")]
+    working = flow(clauses, line(("; ", QUIET)), width - _NAME_WIDTH)
+    return [heading, *(line(" " * _NAME_WIDTH, each) for each in working)]
+
+
+def _working(step: Step, clauses: list[str], width: int) -> list[Text]:
+    start = line((step.name.ljust(_NAME_WIDTH - 1), QUIET), probability(step.share).ljust(_SHARE_WIDTH))
+    parts = [line(clauses[0]), *(line((clause, QUIET)) for clause in clauses[1:])]
+    first, *rest = flow(parts, line(("; ", QUIET)), width - len(start))
+    return [line(start, first), *(line(" " * len(start), each) for each in rest)]
+
+
+def _brief(step: Step) -> Text:
+    count, total = step.facts.get("count"), step.facts.get("total")
+    seen = f" ({count:,.0f} of {total:,.0f})" if count is not None and total else ""
+    return line(probability(step.share), (f" {step.name}{seen}", QUIET))
