@@ -19,7 +19,7 @@ from lexiscope.progress import Progress
 from lexiscope_tui import terminal
 from lexiscope_tui.jobs import Jobs
 from lexiscope_tui.keys import declared, key_names, meaning
-from lexiscope_tui.opening import Opened, open_paths
+from lexiscope_tui.opening import Opened, get_ready_for_anything, open_paths
 from lexiscope_tui.panes import PANES
 from lexiscope_tui.panes.base import Pane
 from lexiscope_tui.widgets.frame import Heading, KeyHints, StatusLine
@@ -70,7 +70,7 @@ class LexiscopeApp(App[None]):
         self.jobs = Jobs(self.call_later, self._jobs_changed)
         self.history: list[tuple[str, Callable[[], object] | None]] = []
         self._paths, self._how = paths, OpenText(unit=unit, encoding=encoding)
-        self._started = False
+        self._started = self.works_ahead = False
         self.pane = self._make_pane(pane)
         self._panes = {pane: self.pane}
         self._heading, self._stage, self.status = Heading(), Container(self.pane), StatusLine()
@@ -96,7 +96,10 @@ class LexiscopeApp(App[None]):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
             self.status.tell("")
-        await super().on_event(event)
+        try:
+            await super().on_event(event)
+        except LexiscopeError as error:
+            self._tell_error(error)
 
     def tell(self, message: str, error: bool = False) -> None:
         """Show a message, literally, until the next key."""
@@ -227,9 +230,23 @@ class LexiscopeApp(App[None]):
 
     def _jobs_changed(self) -> None:
         self.status.show_jobs(self.jobs.visible)
+        self.call_later(self._work_ahead)
+
+    def _work_ahead(self) -> None:
+        """Get the other panes ready, but only while the user is not waiting for anything."""
+        if self.jobs.visible:
+            self.jobs.drop("ahead")
+        elif self.works_ahead and self.pane.is_ready and "ahead" not in self.jobs:
+            self.jobs.start("ahead", "", get_ready_for_anything, self._got_ahead, self._got_ahead)
+
+    def _got_ahead(self, outcome: object) -> None:
+        """If it failed, the pane that needs the work will meet the same error and show it."""
+        self.works_ahead = False
 
 
 def run(paths: list[str], *, unit: Unit | None = None, encoding: str = "utf-8") -> None:
     """Open the app on corpora and model files, or else on the default corpus."""
     terminal.take_keyboard()
-    terminal.run_to_the_end(LexiscopeApp(paths, unit=unit, encoding=encoding))
+    app = LexiscopeApp(paths, unit=unit, encoding=encoding)
+    app.works_ahead = True
+    terminal.run_to_the_end(app)

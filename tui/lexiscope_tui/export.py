@@ -37,7 +37,5 @@ class Export:
 
 def _as_csv(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(
-        [csv_cell(cell) for cell in row] for row in rows
-    )
+    csv.writer(text).writerows([csv_cell(cell) for cell in row] for row in rows)
     return text.getvalue()

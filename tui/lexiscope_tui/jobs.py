@@ -34,6 +34,9 @@ class Jobs:
         self._threads: list[threading.Thread] = []
         self._reported_at = 0.0
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._current
+
     @property
     def visible(self) -> list[Job]:
         return [job for job in self._current.values() if job.title]

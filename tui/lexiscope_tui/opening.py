@@ -1,11 +1,13 @@
 """Opening whatever a user names, corpora and model files alike. This runs in a job."""
 
 import os
+import pkgutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import lexiscope as lx
 from lexiscope.progress import Progress
+from lexiscope_tui.panes import PANES
 from lexiscope_tui.workspace import READING, InUse, OpenText, Role, warm
 
 
@@ -39,6 +41,14 @@ def open_paths(
         else:
             opened.models["vectors" if model.kind == "vectors" else "language"] = InUse(model, path)
     return opened
+
+
+def get_ready_for_anything(progress: Progress) -> None:
+    """Import every pane and compile every kernel, so that no later key waits for either."""
+    for entry in PANES.values():
+        progress.advance(0)
+        pkgutil.resolve_name(entry.class_path)
+    warm(progress, "lexiscope")
 
 
 def _is_file(path: str) -> bool:

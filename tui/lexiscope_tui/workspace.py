@@ -67,6 +67,10 @@ class OpenText:
         return ", ".join(names)
 
     @property
+    def tokenizer_name(self) -> str:
+        return Path(self.tokenizer).name
+
+    @property
     def is_lesson(self) -> bool:
         return all(source in CORPORA and CORPORA[source].lesson for source in self.sources)
 
@@ -120,6 +124,9 @@ class OpenText:
             return made
         finally:
             lock.release()
+
+    def has(self, name: str) -> bool:
+        return name in self._made
 
     def forget(self, name: str) -> None:
         self._made.pop(name, None)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
 from rich.text import Text
 from textual.containers import Vertical
+from textual.message import Message
 from textual.widgets import Input
 
 from lexiscope.errors import CancelledError, LexiscopeError
@@ -40,6 +41,8 @@ class Pane(Vertical, can_focus=True):
     """Which of the workspace's models it shows."""
     FOCUS: ClassVar[str] = ""
     """A selector for the widget that has the cursor when the pane is shown."""
+    WHILE_WAITING: ClassVar[tuple[str, ...]] = ()
+    """Actions that work before it is ready, such as choosing settings after a failure."""
 
     def __init__(self, name: str) -> None:
         super().__init__(id=name, classes="-waiting")
@@ -74,7 +77,7 @@ class Pane(Vertical, can_focus=True):
         used = self.workspace.models.get(self.ROLE or "language")
         tokenizer = getattr(used.model, "tokenizer", None) if used and self.ROLE else None
         return (
-            tokenizer.label if tokenizer else self.workspace.text.tokenizer,
+            tokenizer.label if tokenizer else self.workspace.text.tokenizer_name,
             used.model.label if used else "none yet",
         )
 
@@ -95,6 +98,11 @@ class Pane(Vertical, can_focus=True):
     @property
     def is_ready(self) -> bool:
         return not self.has_class("-waiting")
+
+    @property
+    def is_roomy(self) -> bool:
+        """Whether the screen has both of the classes that styles use to show more at once."""
+        return self.screen.has_class("-wide", "-tall")
 
     def adopt(self, model: Model, path: str | None = None) -> None:
         """Make a model the one in use. `path` is the file that it was derived from, if any."""
@@ -118,6 +126,9 @@ class Pane(Vertical, can_focus=True):
 
     def drop_job(self, key: str = "main") -> None:
         self.shell.jobs.drop(f"pane/{self.id}/{key}")
+
+    def is_running_job(self, key: str = "main") -> bool:
+        return f"pane/{self.id}/{key}" in self.shell.jobs
 
     def wait(self, message: str) -> None:
         self._put_notice(line(message), line())
@@ -215,8 +226,12 @@ class Pane(Vertical, can_focus=True):
         """A pane's own keys do nothing until it is ready."""
         return self.is_ready or action in self.WHILE_WAITING
 
-    WHILE_WAITING: ClassVar[tuple[str, ...]] = ()
-    """Actions that work even so, such as choosing settings after a failure."""
+    async def _dispatch_message(self, message: Message) -> None:
+        # A model file is checked a block at a time, so any query may be the one to find damage.
+        try:
+            await super()._dispatch_message(message)
+        except LexiscopeError as error:
+            self.tell(str(error), error=True)
 
     @property
     def _needs(self) -> object:

@@ -62,7 +62,11 @@ class Recipe:
         return self.alpha or _USUAL_ALPHA.get(self.method, 1.0)
 
     def with_method(self, method: MethodName) -> Recipe:
-        return self if method == self.method else replace(self, method=method, alpha=None, lambdas=None)
+        return (
+            self
+            if method == self.method
+            else replace(self, method=method, alpha=None, lambdas=None)
+        )
 
     def next_method(self, step: int) -> Recipe:
         index = METHOD_NAMES.index(self.method) + step

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from lexiscope_tui.literal import token_label
-from lexiscope_tui.look import ACCENT, QUIET, STRONG, line, probability
+from lexiscope_tui.look import ACCENT, QUIET, STRONG, brief, line, probability
 from lexiscope_tui.widgets.bars import bar
 from lexiscope_tui.widgets.panel import Panel, flow, wrap
+from lexiscope_tui.widgets.table import fit
 
 if TYPE_CHECKING:
     from lexiscope.language.explanation import Explanation, Step
@@ -55,7 +56,10 @@ def _versions(explanation: Explanation, width: int) -> Iterator[list[Text]]:
     yield [*rule, *working]
     yield working
     yield [each for step in steps for each in _working(step, step.formula.split("; ")[:1], width)]
-    yield flow(map(_brief, steps), line((" + ", QUIET)), width)
+    cells = [_brief(step) for step in steps]
+    widest = max((cell.cell_len for cell in cells), default=0)
+    yield flow((fit(cell, widest) for cell in cells), line("  "), width)
+    yield flow(cells, line("   "), width)
     shares = [line((f"{step.name} ", QUIET), probability(step.share)) for step in steps]
     yield flow(shares, line((" + ", QUIET)), width)
 
@@ -74,7 +78,9 @@ def _roomy(step: Step, total: float, width: int) -> list[Text]:
 
 
 def _working(step: Step, clauses: list[str], width: int) -> list[Text]:
-    start = line((step.name.ljust(_NAME_WIDTH - 1), QUIET), probability(step.share).ljust(_SHARE_WIDTH))
+    start = line(
+        (step.name.ljust(_NAME_WIDTH - 1), QUIET), probability(step.share).ljust(_SHARE_WIDTH)
+    )
     parts = [line(clauses[0]), *(line((clause, QUIET)) for clause in clauses[1:])]
     first, *rest = flow(parts, line(("; ", QUIET)), width - len(start))
     return [line(start, first), *(line(" " * len(start), each) for each in rest)]
@@ -82,5 +88,5 @@ def _working(step: Step, clauses: list[str], width: int) -> list[Text]:
 
 def _brief(step: Step) -> Text:
     count, total = step.facts.get("count"), step.facts.get("total")
-    seen = f" ({count:,.0f} of {total:,.0f})" if count is not None and total else ""
-    return line(probability(step.share), (f" {step.name}{seen}", QUIET))
+    seen = f" {brief(count)} of {brief(total)}" if count is not None and total else ""
+    return line(probability(step.share).ljust(_SHARE_WIDTH), (f"{step.name}{seen}", QUIET))

@@ -19,6 +19,8 @@ class Bar:
     style: Style = ACCENT
 
     def draw(self, width: int) -> Text:
+        if width <= len(self.label) + 1:
+            return line(self.label)
         label = f"{self.label} " if self.label else ""
         return line(label, (bar(self.fraction, width - len(label)), self.style))
 

@@ -7,7 +7,7 @@ from textual import events
 from textual.widgets import Input
 
 from lexiscope_tui.jobs import Job
-from lexiscope_tui.keys import hints, key_name
+from lexiscope_tui.keys import declared, hints, key_name
 from lexiscope_tui.look import ACCENT, BAD, KEY, QUIET, SELECTED, STRONG, line, spread
 from lexiscope_tui.panes import PANES
 from lexiscope_tui.widgets.panel import Panel, wrap
@@ -98,16 +98,24 @@ class KeyHints(Panel):
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())
 
     def draw(self, width: int, height: int) -> list[Text]:
-        first_keys: dict[tuple[str, str], str] = {}
-        for key, active in self.screen.active_bindings.items():
-            binding = active.binding
-            if binding.show and active.enabled:
-                name = binding.key_display or key_name(key)
-                first_keys.setdefault((binding.description, binding.action), name)
-        keys: dict[str, list[str]] = {}
-        for (description, _), name in first_keys.items():
-            keys.setdefault(description, []).append(name)
         typing = isinstance(self.screen.focused, Input)
+        shown = [each for each in self.screen.active_bindings.values() if each.binding.show]
+        # Textual lists inherited bindings first, but a pane's own matter most.
+        ranks = {
+            (node, binding.action): rank
+            for rank, (node, binding) in enumerate(
+                (node, binding)
+                for node in dict.fromkeys(each.node for each in shown)
+                for binding in declared(node)
+            )
+        }
+        keys: dict[str, dict[str, str]] = {}
+        for node, binding, *_ in sorted(
+            shown, key=lambda a: ranks.get((a.node, a.binding.action), 0)
+        ):
+            name = binding.key_display or key_name(binding.key)
+            if (node, binding.action) in ranks and not (typing and len(name) == 1):
+                keys.setdefault(binding.description, {}).setdefault(binding.action, name)
         always = hints([("Esc", "more keys")] if typing else [("?", "help"), ("q", "quit")])
-        pairs = ((" ".join(names), description) for description, names in keys.items())
+        pairs = ((" ".join(names.values()), description) for description, names in keys.items())
         return [spread(hints(pairs, width - always.cell_len - 2), always, width)]

@@ -40,6 +40,10 @@ class LineInput(Input):
         super().__init__(value, placeholder, _Visible(), select_on_focus=False, compact=True, id=id)
         self.cursor_blink = False
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """One line does not scroll, so those keys are left to the pane."""
+        return not action.startswith(("scroll_", "page_"))
+
     def set_text(self, text: str) -> None:
         """Replace the text, with the cursor at its end. `Changed` is posted as if it were typed."""
         self.value = text

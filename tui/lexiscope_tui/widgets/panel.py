@@ -10,8 +10,9 @@ from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
 
+from lexiscope.errors import LexiscopeError
 from lexiscope_tui.literal import literal
-from lexiscope_tui.look import QUIET, line
+from lexiscope_tui.look import BAD, QUIET, line
 
 Drawing = Callable[[int, int], Sequence[Text]]
 """Given a width and a height, the lines to show."""
@@ -62,7 +63,7 @@ class Panel(Widget):
         """`note` follows the title, quietly."""
         if (title, note) != self._title:
             self._title = title, note
-            aside = (f"{literal(note)} " if note else "", "not bold dim")
+            aside = (f"{literal(note)} " if note else "", "ansi_default not bold dim")
             self.border_title = Content.assemble(f" {literal(title)} ", " " * bool(note), aside)
             self.set_class(bool(title), "-titled")
 
@@ -86,7 +87,10 @@ class Panel(Widget):
     def lines(self) -> Sequence[Text]:
         size = self.size
         if self._drawn is None or self._drawn[0] != size:
-            self._drawn = size, self.draw(*size) if size.area else []
+            try:
+                self._drawn = size, self.draw(*size) if size.area else []
+            except LexiscopeError as error:
+                self._drawn = size, wrap(line(("✗ ", BAD), str(error)), size.width)
         return self._drawn[1]
 
     def render_line(self, y: int) -> Strip:

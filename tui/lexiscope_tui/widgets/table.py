@@ -21,8 +21,7 @@ Row = Sequence[Cell]
 Fetch = Callable[[int, int], Sequence[Row]]
 """Given `start` and `stop`, those rows."""
 
-_FIRST_CELL = re.compile(r"\S+(?: \S+)*")
-_GAP = 2
+_CELL = re.compile(r"\S+(?: \S+)*")
 _MARGINS = 4  # The cursor's mark on the left, and the scroll bar on the right.
 
 
@@ -93,6 +92,8 @@ class Table(Panel, can_focus=True):
         self.columns = columns
         self.empty = empty
         self.footer: Row = ()
+        self.gap = 2
+        self.marked_column: int | None = 0
         self.can_focus = self._has_cursor = cursor
         self.count = self.cursor = self._top = 0
         self._fetch: Fetch = lambda start, stop: []
@@ -167,28 +168,31 @@ class Table(Panel, can_focus=True):
             self._window, self._window_width = (shown, rows), width
         thumb = self._thumb(in_view)
         lines = [
-            line(self._marked(index, row), (" ▐", QUIET) if index - top in thumb else "")
+            line(self._marked(index, row, widths), (" ▐", QUIET) if index - top in thumb else "")
             for index, row in enumerate(self._window[1], top)
         ]
-        titles = [line((c.title, QUIET)) if isinstance(c.title, str) else c.title for c in self.columns]
+        titles = [
+            line((c.title, QUIET)) if isinstance(c.title, str) else c.title for c in self.columns
+        ]
         header = [line("  ", self._join(titles, widths))] * self._header_height
         return [*header, *lines, line("  ", self._join(self.footer, widths))]
 
-    def _marked(self, index: int, row: Text) -> Text:
+    def _marked(self, index: int, row: Text, widths: list[int]) -> Text:
         if index != self.cursor or not self._has_cursor:
             return line("  ", row)
         row = row.copy()
         row.stylize(STRONG)
-        if self.has_focus:
-            # Only the first words are reversed, since a reversed bar would read backwards.
-            words = _FIRST_CELL.search(row.plain)
+        if self.has_focus and self.marked_column is not None:
+            # Only one cell is reversed, since a reversed bar would read backwards.
+            start = sum(width + self.gap for width in widths[: self.marked_column])
+            words = _CELL.search(row.plain, start)
             row.stylize(SELECTED + KEY, *(words.span() if words else (0, 1)))
         return line(("▸ ", KEY if self.has_focus else QUIET), row)
 
     def _widths(self, room: int) -> list[int]:
         columns = list(self.columns)
         while True:
-            spare = room - sum(column.width + _GAP for column in columns) + _GAP
+            spare = room - sum(column.width + self.gap for column in columns) + self.gap
             if spare >= 0 or len(columns) <= 1:
                 break
             columns.pop()
@@ -197,7 +201,7 @@ class Table(Panel, can_focus=True):
 
     def _join(self, row: Row, widths: list[int]) -> Text:
         cells = zip(row, widths, self.columns, strict=False)
-        joined = Text(" " * _GAP).join(fit(cell, width, c.align) for cell, width, c in cells)
+        joined = Text(" " * self.gap).join(fit(cell, width, c.align) for cell, width, c in cells)
         joined.truncate(self.size.width - _MARGINS, pad=True)
         return joined
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from lexiscope.language.distribution import Distribution
 
 _MOST = 200
-_TOKEN_WIDTH, _FIGURE_WIDTH, _GREEDY_WIDTH, _STRATEGY_WIDTH = 14, 5, 7, 12
+_TOKEN_WIDTH, _FIGURE_WIDTH, _GREEDY_WIDTH, _STRATEGY_WIDTH = 14, 5, 8, 12
 
 
 class Candidates(Table):

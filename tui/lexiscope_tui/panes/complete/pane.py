@@ -199,8 +199,9 @@ class CompletePane(LanguagePane):
         explanation = self.model.explain_id(completion.distribution.history, token)
         self._why.explain(explanation)
         self._candidates.set_title(
-            f"Next token{begun}", f"entropy {completion.distribution.entropy:.1f} bits"
-            f" · matched a {explanation.matched}-gram"
+            f"Next token{begun}",
+            f"entropy {completion.distribution.entropy:.1f} bits"
+            f" · matched a {explanation.matched}-gram",
         )
         accepted = completion.accept(token).replace("\n", _NEWLINE)
         fits = accepted.lower().startswith(self._input.value.lower())
@@ -222,7 +223,9 @@ class CompletePane(LanguagePane):
         seed, typed = self._seed, len(self.text.rstrip(" "))
 
         def work(progress: Progress) -> dict[int, str]:
-            texts = {i: samples.continuation(completion, d, seed, progress) for i, d in decodings.items()}
+            texts = {
+                i: samples.continuation(completion, d, seed, progress) for i, d in decodings.items()
+            }
             progress.notes.clear()
             return texts
 

@@ -16,7 +16,7 @@ from lexiscope_tui.widgets.table import Column, Row, Table
 
 class Methods(Table):
     def __init__(self) -> None:
-        columns = [Column(width=14), Column(width=16, grow=1)]
+        columns = [Column(width=14), Column(width=30)]
         super().__init__(columns, "Under each method", cursor=False, id="methods")
         self._variants: dict[Recipe, lx.NgramModel] = {}
 
@@ -33,7 +33,9 @@ class Methods(Table):
             recipe = current.with_method(method)
             if recipe not in variants:
                 variants[recipe] = model.smoothed(recipe.smoothing)
-            values[method] = float(variants[recipe].estimator.of_ngrams(np.array([ids], np.uint32))[0])
+            values[method] = float(
+                variants[recipe].estimator.of_ngrams(np.array([ids], np.uint32))[0]
+            )
         scale = max(values.values())
         return [
             (

@@ -75,7 +75,9 @@ class HeatMap(Panel, can_focus=True):
         more = ("‹ " if columns.start else "  ", "›" * (columns.stop < len(tokens)))
         lines = [line(" " * margin, more[0], *header, more[1])]
         for r in _window(self._row, len(contexts), height - 1):
-            cells = [_cell(self.grid[r][c], (r, c) == (self._row, self._column), each) for c in columns]
+            cells = [
+                _cell(self.grid[r][c], (r, c) == (self._row, self._column), each) for c in columns
+            ]
             lines += [line()] * spaced
             lines.append(line("  ", label(contexts[r], margin, r == self._row), *cells))
         return lines

@@ -12,8 +12,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
 
 import lexiscope as lx
+from lexiscope.language.markers import parse_pattern, parse_phrase
 from lexiscope.ngram.explain import explain
-from lexiscope.ngram.table import parse_pattern
 from lexiscope_tui.export import Export
 from lexiscope_tui.panes.language import LanguagePane
 from lexiscope_tui.panes.ngrams.details import CountsOfCounts, Methods
@@ -100,7 +100,7 @@ class NgramsPane(LanguagePane):
         self._ask(self._query, 0 if fresh else self._rows.cursor)
 
     def visit(self, text: str) -> None:
-        context = [id for id in parse_pattern(self.model, text, wildcards=False) if id is not None]
+        context = parse_phrase(self.model.tokenizer, text)
         kept = context[max(len(context) - self.model.order + 1, 0) :]
         self._show_map(False)
         self._ask(self._query.after(phrase_of(self.model, kept)))
@@ -159,7 +159,7 @@ class NgramsPane(LanguagePane):
             self.tell(f"The model's order is {self.model.order}. Press n to raise it.")
         elif order >= 1:
             words = self._query.text.split(" ")
-            too_long = len(parse_pattern(self.model, self._query.pattern)) > order
+            too_long = len(parse_pattern(self.model.tokenizer, self._query.pattern)) > order
             text = " ".join(words[:order]) if too_long else self._query.text
             self._ask(replace(self._query, text=text, order=order))
 
@@ -207,7 +207,7 @@ class NgramsPane(LanguagePane):
         self._show_details()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action == "detail" and self.screen.has_class("-wide", "-tall"):
+        if action == "detail" and self.is_roomy:
             return False
         if self._on_map and action in ("length", "sort", "reverse", "unseen"):
             return False
@@ -256,7 +256,9 @@ class NgramsPane(LanguagePane):
             self._map.show_words(model, self._words)
             self._show_details()
         else:
-            self.job("Listing n-grams", partial(query.table, model), show, key="table", failed=refuse)
+            self.job(
+                "Listing n-grams", partial(query.table, model), show, key="table", failed=refuse
+            )
 
     def _sort_rest(self, table: lx.NgramTable) -> None:
         def ended(finished: bool) -> None:
@@ -275,9 +277,11 @@ class NgramsPane(LanguagePane):
     def _show_details(self) -> None:
         model, ids = self.model, self._ngram
         context = np.array(ids[:-1], np.uint32)
-        self._why.explain(explain(model.estimator, model.vocabulary, context, ids[-1]) if ids else None)
+        self._why.explain(
+            explain(model.estimator, model.vocabulary, context, ids[-1]) if ids else None
+        )
         if ids:
             self._spectrum.show_order(model, len(ids))
-        if self._details[0] is self._methods or self.screen.has_class("-wide", "-tall"):
+        if self._details[0] is self._methods or self.is_roomy:
             show = partial(self._methods.show_rows, model.vocabulary.texts(ids))
             self.job("", partial(self._methods.measure, model, ids), show, key="methods")

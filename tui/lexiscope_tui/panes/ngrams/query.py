@@ -8,7 +8,8 @@ from typing import Any
 
 import lexiscope as lx
 from lexiscope.errors import require
-from lexiscope.ngram.table import Sort, parse_pattern
+from lexiscope.language.markers import parse_pattern
+from lexiscope.ngram.table import Sort
 from lexiscope.progress import Progress
 
 SORTS: dict[Sort, tuple[str, str]] = {
@@ -49,7 +50,7 @@ class Query:
 
     def options(self, model: lx.NgramModel) -> dict[str, Any]:
         """The arguments of `NgramTable`, which are also the flags of `lexiscope ngrams`."""
-        wanted = parse_pattern(model, self.pattern)
+        wanted = parse_pattern(model.tokenizer, self.pattern)
         require(
             len(wanted) <= model.order,
             f"That is {len(wanted)} tokens, and the model's order is {model.order}. "

@@ -1,0 +1,74 @@
+"""Drive the app as a user does: by keys, reading the screen."""
+
+import asyncio
+import shlex
+from contextlib import asynccontextmanager
+
+import pytest
+
+from lexiscope_tui.app import LexiscopeApp
+
+PATIENCE = 120  # seconds, since a first run compiles kernels
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    def row(self, *words):
+        """The first line of the screen with all of these in it, split at its spaces."""
+        found = [line for line in self.lines if all(word in line for word in words)]
+        assert found, self.text
+        return found[0].split()
+
+    async def until(self, condition):
+        async with asyncio.timeout(PATIENCE):
+            while not condition():
+                await asyncio.sleep(0.01)
+
+    async def settle(self):
+        """Wait for the jobs, and for those that their results start."""
+        await self.pilot.pause(0)
+        while not self.app.jobs.idle:
+            await self.until(lambda: self.app.jobs.idle)
+            await self.pilot.pause(0)
+        await self.pilot.pause()
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def type(self, text):
+        await self.pilot.press(*text)
+        await self.settle()
+
+    async def copied_commands(self):
+        """Press Y, and return the arguments of each command that it copies."""
+        await self.press("Y")
+        return [shlex.split(command)[1:] for command in self.app.clipboard.split(" && ")]
+
+
+@pytest.fixture
+def drive(tmp_path, monkeypatch):
+    """`async with drive("fruit", pane="ngrams") as user:`, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    @asynccontextmanager
+    async def run(*paths, size=(80, 24), settled=True, **options):
+        app = LexiscopeApp([str(path) for path in paths], **options)
+        async with app.run_test(size=size) as pilot:
+            user = User(pilot)
+            if settled:
+                await user.settle()
+            yield user
+
+    return run
