@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar, cast
@@ -23,6 +24,8 @@ from lexiscope_tui.panes.vectors.neighbours import Neighbours, about_neighbour, 
 from lexiscope_tui.widgets.line_input import Field
 from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.workspace import warm
+
+_SECONDS_BETWEEN_CURVES = 0.1  # a small text goes through thousands of epochs a second
 
 
 class VectorsPane(Pane):
@@ -97,14 +100,18 @@ Good neighbours take a million words or so, and good analogies many more."""
         """The vectors in use can still be searched meanwhile."""
         text, given, post = self.workspace.text, self._given, self.app.call_later
         losses: list[float] = []
+        drawn_at = 0.0
 
         def show_losses() -> None:
             if losses is self._live_losses:
                 self._curve.present(list(losses), "Waiting for the first epoch.")
 
         def on_epoch(loss: float) -> None:
+            nonlocal drawn_at
             losses.append(loss)
-            post(show_losses)
+            if time.monotonic() - drawn_at > _SECONDS_BETWEEN_CURVES:
+                drawn_at = time.monotonic()
+                post(show_losses)
 
         def work(progress: Progress) -> lx.Vectors:
             tokenized = text.tokenized(progress)
@@ -177,7 +184,7 @@ Good neighbours take a million words or so, and good analogies many more."""
             self.offer_links(word)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        typing = self._field.input.has_focus
+        typing = self.screen.focused is self._field.input
         if action == "to_list":
             return typing
         if typing and action in ("walk", "search", "extend", "look_up"):

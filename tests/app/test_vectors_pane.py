@@ -1,0 +1,144 @@
+import csv
+import re
+from pathlib import Path
+
+import pytest
+
+import lexiscope as lx
+
+ROYAL = lx.Vectors.of(
+    ["man", "king", "woman", "queen", "[/]", "\x1b[2J", "=1+1"],
+    [[4, 0, 1], [1, 0, 1], [0, 1, 0], [0, 1, 1], [-1, 0, 0], [0, -1, 0], [0, 0, -1]],
+)
+
+
+@pytest.fixture
+def royal(tmp_path):
+    ROYAL.save(tmp_path / "royal.lxs")
+    return tmp_path / "royal.lxs"
+
+
+def chosen(user):
+    return user.row("▸")[1]
+
+
+async def test_it_trains_on_the_default_corpus_and_opens_on_an_example(drive):
+    async with drive(pane="vectors") as user:
+        assert "Nearest to peace" in user.text
+        assert "skipgram 100-d" in user.lines[0]
+        await user.type("His")
+        assert user.row(" him ", " 580 ")
+        assert "↓ neighbours" in user.lines[-1]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 48)])
+async def test_a_small_file_shows_similarity_frequency_and_loss(drive, tmp_path, size):
+    (tmp_path / "mine.txt").write_bytes("I like apples\r\nI love oranges".encode("utf-16"))
+    async with drive("mine.txt", pane="vectors", size=size) as user:
+        await user.type("apples")
+        vectors = user.app.pane.in_use.model
+        cosine = f"{vectors.similarity('apples', 'oranges'):.3f}"[1:]
+        assert user.row("▸")[:4] == ["▸", "oranges", "1", cosine]
+        assert f"Loss {vectors.losses[-1]:.3f}, epoch 100" in user.text
+
+
+async def test_walking_and_coming_back(drive, royal):
+    async with drive(royal, pane="vectors") as user:
+        await user.type("man")
+        await user.press("down", "j")
+        assert chosen(user) == "queen"
+        await user.press("enter", "enter")
+        assert "man › queen › woman" in user.text
+        await user.press("backspace", "backspace")
+        assert "Nearest to man" in user.text
+        assert chosen(user) == "queen"
+
+
+@pytest.mark.parametrize("query", ["king - man + woman", "man : king :: woman", "king - man + wo"])
+async def test_arithmetic_and_analogies(drive, royal, query):
+    async with drive(royal, pane="vectors") as user:
+        await user.type(query)
+        assert "Nearest to king − man + woman" in user.text
+        assert chosen(user) == "queen"
+        assert "cosine of queen with king .500" in user.text
+
+
+async def test_keys_extend_the_query_and_replace_it(drive, royal):
+    async with drive(royal, pane="vectors") as user:
+        await user.type("ki")
+        await user.press("enter", "minus", *"man")
+        assert "Nearest to king − man" in user.text
+        await user.press("escape", "slash", *"queen")
+        assert "Nearest to queen" in user.text
+
+
+async def test_a_misspelling_is_put_right_in_place(drive, royal):
+    async with drive(royal, pane="vectors") as user:
+        await user.type("kign - man + woman")
+        assert "“kign” has no vector" in user.text
+        await user.press("enter", "enter")
+        assert chosen(user) == "queen"
+
+
+async def test_awkward_words_stay_text_on_screen_and_in_an_export(drive, royal):
+    async with drive(royal, pane="vectors") as user:
+        await user.type("[/]")
+        assert "Nearest to [/]" in user.text
+        assert "\\x1b[2J" in user.text
+        await user.press("escape", "e", "enter")
+    with Path("neighbours.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert "'=1+1" in [row["word"] for row in csv.DictReader(file)]
+
+
+async def test_old_vectors_answer_while_new_ones_train_and_survive_a_stop(drive, tmp_path):
+    (tmp_path / "long.txt").write_text("a b c d e f g h\n" * 20_000)
+    async with drive("long.txt", pane="vectors") as user:
+        old = user.app.pane.in_use.model
+        await user.press("ctrl+t", "down", "down", "down", "down", *"99999")
+        user.app.simulate_key("enter")  # a pilot's keys wait for the processor to fall idle
+        await user.until(lambda: re.search(r"epoch (?!25 )\d+", user.text))
+        user.app.simulate_key("c")
+        await user.until(lambda: "Nearest to c" in user.text)
+        assert user.app.jobs.visible
+        await user.press("ctrl+c")
+        assert user.app.pane.in_use.model is old
+        assert f"epoch {len(old.losses)}" in user.text
+
+
+async def test_a_stopped_first_run_can_be_started_again(drive):
+    async with drive("fruit", pane="vectors") as user:
+        user.app.open(["sotu"])
+        await user.until(lambda: "Learning a vector" in user.text)
+        await user.press("ctrl+c")
+        assert "Stopped" in user.text
+        assert "oranges" not in user.text
+        await user.press("ctrl+r")
+        assert "Nearest to peace" in user.text
+
+
+async def test_a_text_that_cannot_be_learned_says_why(drive, tmp_path):
+    (tmp_path / "ho.txt").write_text("ho ho ho")
+    async with drive("ho.txt", pane="vectors") as user:
+        await user.press("h", "enter", "enter", "l", "y", "Y", "e")
+        assert "fewer than two" in user.text
+
+
+async def test_settings_are_checked_and_the_view_copies_as_commands(drive, cli):
+    async with drive("fruit", pane="vectors") as user:
+        await user.press("ctrl+t", "0", "enter")
+        assert "--dim must be" in user.text
+        await user.press("backspace", "8", "enter", *"apples", "escape")
+        assert "skipgram 8-d" in user.lines[0]
+        shown = user.app.pane.in_use.model.similar("apples")
+        train, search = await user.copied_commands()
+    assert cli(*train).status == 0
+    assert cli(search[0], "--json", *search[1:]).rows == [n._asdict() for n in shown]
+
+
+async def test_a_neighbour_leads_to_its_concordance_and_back(drive):
+    async with drive("fruit", pane="vectors") as user:
+        await user.press(*"apples", "down", "l", "enter")
+        assert user.app.pane.id == "corpus"
+        assert user.row("I love", "oranges")
+        await user.press("escape", "backspace")
+        assert "Nearest to apples" in user.text
