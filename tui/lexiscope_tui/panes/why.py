@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ from lexiscope_tui.widgets.table import fit
 if TYPE_CHECKING:
     from lexiscope.language.explanation import Explanation, Step
 
+_CLAUSES = re.compile(r"(?<=[,;])  ")
 _NAME_WIDTH, _SHARE_WIDTH, _BAR_WIDTH = 9, 6, 8
 
 
@@ -47,10 +49,14 @@ def _statement(explanation: Explanation) -> str:
 def _versions(explanation: Explanation, width: int) -> Iterator[list[Text]]:
     """From the fullest to the briefest."""
     steps, total = explanation.steps, explanation.probability
-    rule = wrap(line((explanation.rule, ACCENT)), width)
+    rule = flow(
+        (line((part, ACCENT)) for part in _CLAUSES.split(explanation.rule)), line("  "), width
+    )
     members = f"V = {explanation.vocabulary_size}:  {spelled(explanation.members)}"
     listed = wrap(line((members, QUIET)), width) if explanation.members else []
-    yield [*rule, line(), *(each for s in steps for each in _roomy(s, total, width)), *listed]
+    roomy = [_roomy(step, total, width) for step in steps]
+    yield [*rule, *(each for lines in [*roomy, listed] if lines for each in [line(), *lines])]
+    yield [*rule, *(each for lines in roomy for each in lines), *listed]
     working = [each for step in steps for each in _working(step, step.formula.split("; "), width)]
     yield [*rule, *working, *listed]
     yield [*rule, *working]
@@ -70,10 +76,9 @@ def _roomy(step: Step, total: float, width: int) -> list[Text]:
         (step.name.ljust(_NAME_WIDTH), STRONG),
         (probability(step.share).ljust(_SHARE_WIDTH), STRONG),
         share,
-        (f"  after {spelled(step.context)}" if step.context else "", QUIET),
+        (f"  after “{spelled(step.context)}”" if step.context else "", QUIET),
     )
-    clauses = [line(clause) for clause in step.formula.split("; ")]
-    working = flow(clauses, line(("; ", QUIET)), width - _NAME_WIDTH)
+    working = _clauses(step.formula.split("; "), width - _NAME_WIDTH)
     return [heading, *(line(" " * _NAME_WIDTH, each) for each in working)]
 
 
@@ -81,9 +86,13 @@ def _working(step: Step, clauses: list[str], width: int) -> list[Text]:
     start = line(
         (step.name.ljust(_NAME_WIDTH - 1), QUIET), probability(step.share).ljust(_SHARE_WIDTH)
     )
-    parts = [line(clauses[0]), *(line((clause, QUIET)) for clause in clauses[1:])]
-    first, *rest = flow(parts, line(("; ", QUIET)), width - len(start))
+    first, *rest = _clauses(clauses, width - len(start))
     return [line(start, first), *(line(" " * len(start), each) for each in rest)]
+
+
+def _clauses(clauses: list[str], width: int) -> list[Text]:
+    parts = [line(clauses[0]), *(line((clause, QUIET)) for clause in clauses[1:])]
+    return flow(parts, line(("; ", QUIET)), width)
 
 
 def _brief(step: Step) -> Text:

@@ -42,6 +42,7 @@ class CompletePane(LanguagePane):
     A half-typed word narrows the candidates to the tokens that begin so.
     """
     FOCUS = "#prompt"
+    SCOPED_CSS = False  # some rules begin with the screen's size
     DEFAULT_CSS = """
     CompletePane > Field { margin-bottom: 1; }
     CompletePane Why { height: 3; }

@@ -42,6 +42,7 @@ class CorpusPane(Pane):
     """
     FOCUS = "#types, #occurrences"
     WHILE_WAITING = ("settings",)
+    SCOPED_CSS = False  # some rules begin with the screen's size
     DEFAULT_CSS = """
     CorpusPane #sizes { height: 1; padding-left: 2; }
     CorpusPane #types { width: 32; margin-right: 2; }

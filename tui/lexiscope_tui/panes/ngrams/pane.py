@@ -41,6 +41,7 @@ class NgramsPane(LanguagePane):
     zero, open the lesson "fruit", type love, and then step through the methods with s.
     """
     FOCUS = "#rows, #map"
+    SCOPED_CSS = False  # some rules begin with the screen's size
     DEFAULT_CSS = """
     NgramsPane #map, NgramsPane.-map #rows { display: none; }
     NgramsPane.-map #map { display: block; }

@@ -7,7 +7,7 @@ from rich.text import Text
 import lexiscope as lx
 from lexiscope.ngram.table import NgramRow, Sort, measure_ngrams
 from lexiscope_tui.literal import token_label
-from lexiscope_tui.look import BAD, PLAIN, QUIET, STRONG, line, probability
+from lexiscope_tui.look import BAD, PLAIN, QUIET, STRONG, counted, line, probability
 from lexiscope_tui.panes.ngrams.query import COLLOCATIONS, SORTS
 from lexiscope_tui.panes.why import spelled
 from lexiscope_tui.widgets.bars import Bar
@@ -31,15 +31,15 @@ class NgramRows(Table):
         self.table, self._sort = table, sort
         self._sorted, self._sorting = len(table) <= _SORTED_AT_ONCE or sort == "context", False
         order = f"by {SORTS[sort][0]}{', reversed' * reverse}"
-        self.set_title(f"{table.order}-grams", f"{len(table):,} {order}")
+        self.set_title(f"{table.order}-grams", f"{counted(len(table), 'row')}, {order}")
         self.empty = "No n-gram matches. Press / to change the filter."
         strength = [Column("G²" if sort == "association" else "PMI", 7, align="right")]
         self.columns = [
-            Column("n-gram", min(8 * table.order + 6, 38), grow=2),
+            Column("n-gram", min(8 * table.order + 4, 36), grow=1),
             Column("count", 9, align="right"),
             *strength * (sort in COLLOCATIONS),
             Column("raw", 5),
-            Column("smoothed", 15, grow=1),
+            Column("smoothed", 12, grow=1),
         ]
         self.set_source(len(table), self._rows, cursor)
 
