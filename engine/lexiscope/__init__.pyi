@@ -16,7 +16,10 @@ from .ngram.smoothing.settings import Smoothing as Smoothing
 from .ngram.table import NgramTable as NgramTable
 from .progress import Progress as Progress
 from .search.index import CorpusIndex as CorpusIndex
+from .tokenize.bpe.model import BPE as BPE
 from .tokenize.characters import Characters as Characters
+from .tokenize.comparison import compare_tokenizers as compare_tokenizers
+from .tokenize.documents import encode_documents as encode_documents
 from .tokenize.tokenized import tokenize_corpus as tokenize_corpus
 from .tokenize.tokenizer import Tokenizer as Tokenizer
 from .tokenize.whitespace import Whitespace as Whitespace

@@ -1,11 +1,14 @@
 """Open any model file, told by its content."""
 
+import os
 import pkgutil
+import re
 from pathlib import Path
-from typing import TypeVar, overload
+from typing import Any, TypeVar, overload
 
 from lexiscope.corpus.files import reading
 from lexiscope.errors import InputError, LexiscopeError
+from lexiscope.formats import FORMATS, HEAD_BYTES, Format, Head
 from lexiscope.storage.atomic import PathLike
 from lexiscope.storage.container import MAGIC, read_record
 from lexiscope.storage.model import Model
@@ -22,16 +25,28 @@ _CLASSES = {
     "ngram": "lexiscope:NgramModel",
     "vectors": "lexiscope:Vectors",
 }
+# `owner/name`, where the name has no file ending (`Qwen2.5-0.5B` has none).
+_HUB_NAME = re.compile(r"(\w[\w-]*)/(?!.*\.[A-Za-z]\w*$)\w[\w.-]*", re.ASCII)
 
 
 @overload
-def load(path: PathLike) -> Model: ...
+def load(path: PathLike, **options: Any) -> Model: ...
 @overload
-def load(path: PathLike, wanted: type[_Wanted]) -> _Wanted: ...
-def load(path: PathLike, wanted: type[Model] = Model) -> Model:
-    """Open a model. With `wanted`, any other kind is refused, except that a model which carries
-    a tokenizer serves where a tokenizer is wanted."""
-    model = _read(Path(path).expanduser())
+def load(path: PathLike, wanted: type[_Wanted], **options: Any) -> _Wanted: ...
+def load(path: PathLike, wanted: type[Model] = Model, **options: Any) -> Model:
+    """Open a model: a file of ours or of another tool's, or a tokenizer by its Hugging Face name.
+
+    With `wanted`, any other kind is refused, except that a model which carries a tokenizer serves
+    where a tokenizer is wanted. `options` give what a foreign file does not say, such as the
+    `split` of a `.tiktoken` file. A file that has no use for one ignores it.
+    """
+    known = {option for format_ in FORMATS for option in format_.options}
+    if unknown := options.keys() - known:
+        raise TypeError(f"load() has no option {min(unknown)}: it has {', '.join(sorted(known))}")
+    if is_hub_name(path) and (wanted is Model or wanted.noun.endswith("tokenizer")):
+        model: Model = pkgutil.resolve_name("lexiscope.tokenize.bpe.formats.hub:read")(path)
+    else:
+        model = _read(Path(path).expanduser(), options)
     for candidate in (model, getattr(model, "tokenizer", None)):
         if isinstance(candidate, wanted):
             return candidate
@@ -41,7 +56,13 @@ def load(path: PathLike, wanted: type[Model] = Model) -> Model:
 def is_model_file(path: PathLike) -> bool:
     """Whether `load` would know the file, as opposed to it being a corpus."""
     path = Path(path).expanduser()
-    return path.is_file() and _head(path).startswith(MAGIC)
+    return path.is_file() and (_is_ours(path) or _format_of(path) is not None)
+
+
+def is_hub_name(name: PathLike) -> bool:
+    """Whatever could be a mistyped path is taken for one, and so never leaves the machine."""
+    match = _HUB_NAME.fullmatch(name) if isinstance(name, str) else None
+    return match is not None and not os.path.lexists(match[1])
 
 
 def restore(record: Record, wanted: type[_Wanted]) -> _Wanted:
@@ -53,9 +74,21 @@ def restore(record: Record, wanted: type[_Wanted]) -> _Wanted:
     return model
 
 
-def _read(path: Path) -> Model:
-    if not _head(path).startswith(MAGIC):
+def _read(path: Path, options: dict[str, Any]) -> Model:
+    with reading(path):
+        if (path / "tokenizer.json").is_file():
+            path /= "tokenizer.json"
+    if _is_ours(path):
+        return _read_ours(path)
+    format_ = _format_of(path)
+    if format_ is None:
         raise InputError(f"{path} is not a model file. Make one with `lexiscope train`.")
+    given = {name: options[name] for name in format_.options if options.get(name) is not None}
+    model: Model = pkgutil.resolve_name(format_.reader)(path, **given)
+    return model
+
+
+def _read_ours(path: Path) -> Model:
     try:
         with reading(path):
             return restore(read_record(path), Model)
@@ -65,6 +98,14 @@ def _read(path: Path) -> Model:
         raise damaged(str(path), f"its header makes no sense ({error})") from error
 
 
-def _head(path: Path) -> bytes:
+def _is_ours(path: Path) -> bool:
     with reading(path), path.open("rb") as file:
-        return file.read(len(MAGIC))
+        return file.read(len(MAGIC)) == MAGIC
+
+
+def _format_of(path: Path) -> Format | None:
+    from xopen import xopen
+
+    with reading(path), path.open("rb") as stored, xopen(stored, "rb", threads=0) as file:
+        head = Head(file.read(HEAD_BYTES))
+    return next((format_ for format_ in FORMATS if format_.matches(head)), None)

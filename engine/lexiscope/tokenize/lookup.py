@@ -21,7 +21,7 @@ UNKNOWN_ID = 0
 _SEPARATOR = 0xFF  # no UTF-8 text holds this byte
 
 
-def scan(block: Block, scanner: Callable[..., None], *tables: Any) -> Pieces:
+def scan(block: Spans, scanner: Callable[..., None], *tables: Any) -> Pieces:
     """Run a kernel `scanner(data, starts, ends, piece_starts, piece_ends, bounds, *tables)`."""
     starts, ends = np.empty((2, len(block.data)), np.int64)
     bounds = np.zeros(len(block) + 1, np.int64)

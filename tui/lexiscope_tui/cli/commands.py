@@ -21,7 +21,14 @@ _COMMANDS = {
         "tokenize": "corpora:tokenize",
         "corpora": "corpora:corpora",
     },
-    "Tokenizers": {},
+    "Tokenizers": {
+        "merges": "tokenizers:merges",
+        "pairs": "tokenizers:pairs",
+        "encode": "tokenizers:encode",
+        "decode": "tokenizers:decode",
+        "edit": "tokenizers:edit",
+        "compare": "tokenizers:compare",
+    },
     "Language models": {
         "ngrams": "ngrams:ngrams",
         "next": "language:next_token",
@@ -40,6 +47,7 @@ _COMMANDS = {
     },
 }
 _TRAINERS = {
+    "bpe": "tokenizers:train_bpe",
     "ngram": "ngrams:train_ngram",
     "skipgram": "vectors:train_skipgram",
 }

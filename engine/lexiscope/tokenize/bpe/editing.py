@@ -1,0 +1,48 @@
+"""New tokenizers from old: with added tokens, or with fewer merges."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lexiscope.errors import require
+from lexiscope.tokenize.bpe.added import AddedToken
+from lexiscope.tokenize.bpe.merges import MAX_TOKENS, MergeTable
+from lexiscope.tokenize.bpe.model import BPE
+from lexiscope.tokenize.vocabulary import Vocabulary
+
+
+def add_tokens(base: BPE, contents: Sequence[str], special: bool) -> BPE:
+    require(not isinstance(contents, str), "Give the tokens to add as a list of strings.")
+    require(all(contents), "A special or added token cannot be empty.")
+    known = {token.content for token in base.pipeline.added}
+    new = [content for content in dict.fromkeys(contents) if content not in known]
+    require(base.size + len(new) <= MAX_TOKENS, f"The limit is {MAX_TOKENS:,} tokens.")
+    added = [AddedToken(base.size + i, content, special) for i, content in enumerate(new)]
+    pipeline = replace(base.pipeline, added=(*base.pipeline.added, *added))
+    return replace(base, spellings=Vocabulary.of([*base.token_bytes, *new]), pipeline=pipeline)
+
+
+def truncate(base: BPE, merges: int) -> BPE:
+    total = len(base.table)
+    require(0 <= merges <= total, f"--merges must be from 0 to {total:,}, which is all it has.")
+    if merges == total:
+        return base
+    table = base.table.take(slice(merges))
+    # A token that no merge makes is inert, unless pieces are looked up whole.
+    kept = np.full(base.size, not base.whole_pieces)
+    kept[base.table.result] = False
+    added = [token.id for token in base.pipeline.added]
+    for needed in (base.encoder.alphabet.ids, table.left, table.right, table.result):
+        kept[needed] = True
+    kept[added + base.template.ids] = True
+    ids = (np.cumsum(kept) - 1).astype(np.uint32)
+    renumbered = tuple(replace(token, id=int(ids[token.id])) for token in base.pipeline.added)
+    return replace(
+        base,
+        spellings=Vocabulary(base.spellings.spellings.take(kept)),
+        table=MergeTable(ids[table.left], ids[table.right], ids[table.result]),
+        pipeline=replace(base.pipeline, added=renumbered),
+        counts=base.counts[: max(len(base.counts) - (total - merges), 0)],
+        template=base.template.renumbered(ids),
+    )

@@ -1,0 +1,1 @@
+"""BPE tokenizers in files: our own, and other tools'."""

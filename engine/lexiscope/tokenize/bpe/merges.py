@@ -1,0 +1,179 @@
+"""The merge table, and the rule that applies it: join the adjacent pair of lowest rank, the
+leftmost if there are several, until no pair is in the table.
+
+    l o w e s t </w>  →  l o w es t </w>  →  l o w est </w>  →  …  →  low est</w>
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from lexiscope.native.arrays import I32, I64, U32, Out
+from lexiscope.native.intrinsics import at, shift_right
+from lexiscope.native.jit import inline, kernel, subroutine
+from lexiscope.tokenize.bpe.alphabet import Words
+
+MAX_TOKENS = 2_000_000
+NEVER = (1 << 21) - 1
+"""The rank of a pair that is not in the table. Two ids and a rank fit one word."""
+NO_TOKEN = -1
+
+_WINDOW = 1 << 13
+_MIX = 0x2545F4914F6CDD1D
+_TOKEN, _BEFORE, _AFTER = range(3)
+_NO_LOG = np.zeros(0, np.int32)
+
+
+class MergeTable:
+    """Merge i joins the tokens `left[i]` and `right[i]` into `result[i]`. Its rank is i."""
+
+    def __init__(self, left: U32, right: U32, result: U32) -> None:
+        self.left, self.right, self.result = left, right, result
+
+    def __len__(self) -> int:
+        return len(self.result)
+
+    def take(self, ranks: I64 | slice) -> "MergeTable":
+        return MergeTable(self.left[ranks], self.right[ranks], self.result[ranks])
+
+    def apply(self, words: Words, steps: int = NEVER) -> Words:
+        """Merge each word as far as the first `steps` merges take it."""
+        return self._apply(words, steps, _NO_LOG)
+
+    def trace(self, words: Words) -> I32:
+        """A row for each symbol, on the merge that joined it to the one before: its rank (or
+        `NEVER`), the highest rank that it waited for, and the tokens on either side of the pair."""
+        log = np.full((len(words.ids), 4), NEVER, np.int32)
+        self._apply(words, NEVER, log.reshape(-1))
+        return log
+
+    def _apply(self, words: Words, steps: int, log: I32) -> Words:
+        longest = int(np.diff(words.bounds).max(initial=1))
+        scratch = np.empty(2 * longest, np.int64), np.empty(3 * longest, np.int32)
+        ids, starts = np.empty_like(words.ids), np.empty_like(words.starts)
+        bounds = np.zeros_like(words.bounds)
+        table = self._slots, self.result, min(steps, NEVER)
+        _merge(words.ids, words.bounds, words.starts, *table, *scratch, ids, bounds, starts, log)
+        return Words(ids[: bounds[-1]], bounds, starts[: bounds[-1]])
+
+    @cached_property
+    def _slots(self) -> I64:
+        slots = np.full(4 << len(self).bit_length(), -1, np.int64)
+        _index(self.left, self.right, slots)
+        return slots
+
+
+@inline
+def _slot(slots: I64, left: int, right: int) -> int:
+    """Where a pair is, or would be. A slot holds `left, right, rank`, or has every bit set."""
+    pair = left << 21 | right
+    slot: int = shift_right(pair * _MIX, 36) & len(slots) - 1
+    while slots[at(slot)] >= 0 and slots[at(slot)] >> 21 != pair:
+        slot = slot + 1 & len(slots) - 1
+    return slot
+
+
+@kernel
+def _index(left: U32, right: U32, slots: Out[I64]) -> None:
+    for rank in range(len(left)):
+        first, second = left[rank] & NEVER, right[rank] & NEVER
+        slots[_slot(slots, first, second)] = first << 42 | second << 21 | rank
+
+
+@inline
+def _rank(slots: I64, left: int, right: int) -> int:
+    rank: int = slots[at(_slot(slots, left, right))] & NEVER
+    return rank
+
+
+@inline
+def _enter(tree: I64, length: int, position: int, rank: int) -> None:
+    """A knock-out tournament between a word's pairs, whose winner is `tree[1]`."""
+    node, best = length + position, rank << 32 | position
+    tree[at(node)] = best
+    while node > 1:
+        best = min(best, tree[at(node ^ 1)])
+        node >>= 1
+        tree[at(node)] = best
+
+
+@subroutine
+def _merge_run(
+    symbols: U32,
+    start: int,
+    length: int,
+    slots: I64,
+    results: U32,
+    steps: int,
+    tree: I64,
+    links: I32,
+    log: I32,
+) -> None:
+    """Leave the tokens of `symbols[start:][:length]` in `links`, as a doubly linked list."""
+    for i in range(length):
+        links[at(3 * i + _TOKEN)] = symbols[at(start + i)]
+        links[at(3 * i + _BEFORE)], links[at(3 * i + _AFTER)] = i - 1, i + 1
+    for i in range(length - 1):
+        rank = _rank(slots, links[at(3 * i + _TOKEN)], links[at(3 * i + 3 + _TOKEN)])
+        tree[at(length + i)] = rank << 32 | i
+    tree[2 * length - 1] = NEVER << 32
+    for node in range(length - 1, 0, -1):
+        tree[at(node)] = min(tree[at(2 * node)], tree[at(2 * node + 1)])
+    highest = 0
+    while tree[1] >> 32 < steps:
+        rank, left = tree[1] >> 32, tree[1] & 0xFFFFFFFF
+        right, before = links[at(3 * left + _AFTER)], links[at(3 * left + _BEFORE)]
+        after, token = links[at(3 * right + _AFTER)], results[at(rank)] & NEVER
+        previous = links[at(3 * before + _TOKEN)] if before >= 0 else NO_TOKEN
+        following = links[at(3 * after + _TOKEN)] if after < length else NO_TOKEN
+        links[at(3 * left + _TOKEN)], links[at(3 * left + _AFTER)] = token, after
+        if after < length:
+            links[at(3 * after + _BEFORE)] = left
+        _enter(tree, length, right, NEVER)
+        _enter(tree, length, left, _rank(slots, token, following) if after < length else NEVER)
+        if before >= 0:
+            _enter(tree, length, before, _rank(slots, previous, token))
+        if len(log):
+            row, highest = 4 * (start + right), max(highest, rank)
+            log[row], log[row + 1], log[row + 2], log[row + 3] = rank, highest, previous, following
+
+
+@kernel
+def _merge(
+    symbols: U32,
+    symbol_bounds: I64,
+    symbol_starts: I64,
+    slots: I64,
+    results: U32,
+    steps: int,
+    tree: Out[I64],
+    links: Out[I32],
+    ids: Out[U32],
+    bounds: Out[I64],
+    starts: Out[I64],
+    log: Out[I32],
+) -> None:
+    """A very long word goes through in windows that fit the cache, each starting on the last
+    token kept of the one before. Where both agree on that token, the result is exact: a row of
+    tokens is right if each two neighbours are. Where they do not, wider windows start again."""
+    for word in range(len(bounds) - 1):
+        first, end = symbol_bounds[word], symbol_bounds[word + 1]
+        start, count, window = first, bounds[word], end if len(log) else _WINDOW
+        while start < end:
+            length = min(window, end - start)
+            _merge_run(symbols, start, length, slots, results, steps, tree, links, log)
+            final = start + length == end
+            kept = length if final else length - length // 8
+            stuck = not final and links[_AFTER] >= kept
+            if stuck or (start > first and links[_TOKEN] != ids[count]):
+                start, count, window = first, bounds[word], 4 * window
+                continue
+            position = last = 0
+            while position < kept:
+                ids[at(count)] = links[at(3 * position + _TOKEN)]
+                if len(starts):
+                    starts[count] = symbol_starts[start + position]
+                last, position = position, links[at(3 * position + _AFTER)]
+                count += 1
+            start, count = (end, count) if final else (start + last, count - 1)
+        bounds[word + 1] = count

@@ -1,0 +1,316 @@
+"""Commands for tokenizers."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+import lexiscope as lx
+from lexiscope.errors import require
+from lexiscope.storage.atomic import check_output
+from lexiscope_tui.cli.options import (
+    READING,
+    Corpora,
+    Encoding,
+    Files,
+    Json,
+    Limit,
+    Output,
+    Reading,
+    Threads,
+    check_destination,
+    row_limit,
+)
+from lexiscope_tui.cli.output import note, print_rows, print_text, reporting
+
+SplitName = Literal["o200k", "cl100k", "gpt2", "llama3", "qwen"]
+
+TokenizerFile = Annotated[
+    str, Parameter(help="A tokenizer's or a model's file, or a Hugging Face name.")
+]
+FileSplit = Annotated[
+    SplitName | None, Parameter(help="How to split text, for a .tiktoken file, which does not say.")
+]
+SpecialTokens = Annotated[
+    tuple[str, ...], Parameter(help="A special token, such as <|endoftext|>. Repeat for more.")
+]
+
+
+def train_bpe(
+    *corpus: Corpora,
+    output: Output,
+    vocab_size: int | None = None,
+    merges: int | None = None,
+    level: Literal["byte", "char"] | None = None,
+    split: SplitName | None = None,
+    special_token: SpecialTokens = (),
+    lowercase: bool = False,
+    min_count: int = 1,
+    word_counts: bool = False,
+    base: Annotated[str | None, Parameter(name="--from")] = None,
+    reading: Reading = READING,
+    threads: Threads = None,
+) -> None:
+    """Learn a byte-pair encoding. It reads whole documents unless given --unit.
+
+    Parameters
+    ----------
+    vocab_size
+        Stop at this many tokens in all. 8,000 unless --merges is given.
+    merges
+        Stop after this many merges.
+    level
+        Start from bytes (the default), or from characters and </w> as the lecture does.
+    split
+        The pattern that cuts text into pieces, at byte level. o200k unless given.
+    lowercase
+        Fold case.
+    min_count
+        Merge no pair that is rarer.
+    word_counts
+        The corpus has a word and its count on each line.
+    base
+        Continue this tokenizer. Its tokens keep their ids.
+    """
+    from lexiscope.tokenize.bpe.counting import read_word_counts
+
+    text = reading.corpus(*corpus)
+    check_destination(output, lx.BPE, text, base or "")
+    ending = Path(output).suffix.lower()
+    require(level != "char" or ending == ".lxs", "Only a .lxs file holds --level char.")
+    require(not lowercase or ending != ".tiktoken", "A .tiktoken file cannot hold --lowercase.")
+    with reporting() as progress:
+        source = read_word_counts(text) if word_counts else text
+        if base is None:
+            bpe = lx.BPE.train(
+                source,
+                vocab_size,
+                merges=merges,
+                level=level or "byte",
+                split=split,
+                special_tokens=special_token,
+                lowercase=lowercase,
+                min_count=min_count,
+                threads=threads,
+                progress=progress,
+            )
+        else:
+            start = lx.load(base, lx.BPE, split=split).with_tokens(special_token)
+            require(
+                level in (None, start.level)
+                and split in (None, start.pipeline.split_label)
+                and (not lowercase or start.normalize("A") == "a"),
+                f"{base} keeps its own level, split and case. Leave those flags out.",
+            )
+            bpe = start.continued(
+                source,
+                vocab_size,
+                merges=merges,
+                min_count=min_count,
+                threads=threads,
+                progress=progress,
+            )
+    _save(bpe, output)
+
+
+def edit(
+    tokenizer: TokenizerFile,
+    /,
+    *,
+    output: Output,
+    merges: int | None = None,
+    special_token: SpecialTokens = (),
+    add_token: tuple[str, ...] = (),
+    split: FileSplit = None,
+) -> None:
+    """Copy a BPE tokenizer with fewer merges, or with added tokens.
+
+    Parameters
+    ----------
+    merges
+        Keep only the first so many merges.
+    add_token
+        A string that is always one token. Repeat for more.
+    """
+    check_output(output, [tokenizer])
+    bpe = lx.load(tokenizer, lx.BPE, split=split)
+    bpe = bpe if merges is None else bpe.truncated(merges)
+    _save(bpe.with_tokens(special_token).with_tokens(add_token, special=False), output)
+
+
+def merges(
+    tokenizer: TokenizerFile,
+    /,
+    *,
+    on: str | None = None,
+    limit: Limit = 0,
+    split: FileSplit = None,
+    reading: Reading = READING,
+    json: Json = False,
+) -> None:
+    """List a BPE tokenizer's merges, in order.
+
+    Parameters
+    ----------
+    on
+        Take the counts from this corpus, and add its bytes per token after each merge.
+    """
+    bpe = lx.load(tokenizer, lx.BPE, split=split)
+    listed = bpe.merges(0, row_limit(limit))
+    columns = ["step", "left", "right", "count", "token", "id"]
+    rows = [[m.step, m.left, m.right, m.occurrences, m.token, m.id] for m in listed]
+    if on is not None:
+        with reporting() as progress:
+            history = bpe.history(reading.corpus(on), progress=progress)
+        columns.append("bytes_per_token")
+        for step, (row, ratio) in enumerate(
+            zip(rows, history.bytes_per_token[1:].tolist(), strict=False), 1
+        ):
+            row[3] = history.occurrences(step)
+            row.append(ratio)
+    print_rows(columns, rows, json, tokens=("left", "right", "token"))
+
+
+def pairs(
+    tokenizer: TokenizerFile,
+    /,
+    *corpus: Corpora,
+    step: int | None = None,
+    limit: Limit = 10,
+    split: FileSplit = None,
+    reading: Reading = READING,
+    json: Json = False,
+) -> None:
+    """List the commonest pairs in a corpus after a step of BPE: the rivals for the next merge.
+
+    Parameters
+    ----------
+    step
+        How many merges have been made. All of them if not given.
+    """
+    bpe, most = lx.load(tokenizer, lx.BPE, split=split), row_limit(limit) or sys.maxsize
+    with reporting() as progress:
+        history = bpe.history(reading.corpus(*corpus), progress=progress)
+    rows = history.next_pairs(history.steps if step is None else step, most)
+    print_rows(["left", "right", "count", "chosen"], rows, json, tokens=("left", "right"))
+
+
+def encode(
+    tokenizer: TokenizerFile,
+    /,
+    *file: Files,
+    output: Annotated[str | None, Parameter(alias="-o")] = None,
+    separator: str | None = None,
+    special: bool = False,
+    template: bool = False,
+    offsets: bool = False,
+    subwords: bool = False,
+    split: FileSplit = None,
+    reading: Reading = READING,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """Turn each document into token ids, exactly as it is. With --unit, each sequence.
+
+    Parameters
+    ----------
+    output
+        Write all the ids to this .npy file.
+    separator
+        A token to put between documents, such as <|endoftext|>.
+    special
+        Read special tokens in the text as tokens, not as plain text.
+    template
+        Add the tokens that the tokenizer's file puts round a text, such as <s> and </s>.
+    offsets
+        Add the first character of each token, and the one after its last.
+    subwords
+        Print the text with @@ wherever a word is cut, as subword-nmt does.
+    """
+    model, text = lx.load(tokenizer, lx.Tokenizer, split=split), reading.text(*file)
+    if output is not None:
+        require(Path(output).suffix.lower() == ".npy", "Ids are written as .npy. Use that ending.")
+        check_output(output, [*text.paths, tokenizer])
+    require(
+        not (offsets or subwords) or not (output or separator or template),
+        "--offsets and --subwords go with none of --output, --separator and --template.",
+    )
+    with reporting(bar=output is not None) as progress:
+        documents = lx.encode_documents(
+            model,
+            text,
+            separator=separator,
+            special=special,
+            template=template,
+            threads=threads,
+            progress=progress,
+        )
+        if output is not None:
+            progress.note(f"Saved {output}: {documents.save(output):,} ids.")
+        elif subwords:
+            bpe = lx.load(tokenizer, lx.BPE, split=split)
+            for document in documents.texts():
+                print_text(bpe.subwords(document), end="" if document.endswith("\n") else "\n")
+        else:
+            columns = ["ids", "tokens", *(["starts", "ends"] if offsets else [])]
+            rows = documents.rows(offsets)
+            if sys.stdout.isatty() and not json:
+                by_token = (token for row in rows for token in zip(*row, strict=True))
+                print_rows([name[:-1] for name in columns], by_token, json, tokens=["token"])
+            else:
+                print_rows(columns, rows, json)
+
+
+def decode(
+    tokenizer: TokenizerFile,
+    file: str = "-",
+    /,
+    *,
+    lines: bool = False,
+    split: FileSplit = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Turn ids back into text: at byte level, exactly the text that was encoded.
+
+    Parameters
+    ----------
+    file
+        A .npy file, what encode printed, or ids with spaces or commas between.
+    lines
+        End each row of ids with a newline, as after encode --unit line.
+    """
+    from lexiscope.tokenize.id_files import decode_rows, read_ids
+
+    model = lx.load(tokenizer, lx.Tokenizer, split=split)
+    require(file != "-" or not sys.stdin.isatty(), "Name a file of ids, or pipe them in.")
+    for data in decode_rows(model, read_ids(file, encoding), lines):
+        if sys.stdout.isatty():
+            print_text(data.decode(errors="backslashreplace"), end="")
+        else:
+            sys.stdout.buffer.write(data)
+
+
+def compare(
+    *model: Annotated[str, Parameter(help="Files, or tokenizers by their Hugging Face names.")],
+    on: Annotated[list[str], Parameter(help="The text to compare them on. Repeat for more.")],
+    split: FileSplit = None,
+    reading: Reading = READING,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """Set tokenizers side by side on one text."""
+    require(model, "Name the models or tokenizers to compare.")
+    text = reading.corpus(*on)
+    tokenizers = {name: lx.load(name, lx.Tokenizer, split=split) for name in model}
+    with reporting() as progress:
+        rows = lx.compare_tokenizers(tokenizers, text, threads=threads, progress=progress)
+    print_rows(rows[0]._fields, rows, json)
+
+
+def _save(bpe: "lx.BPE", output: str) -> None:
+    bpe.save(output)
+    note(f"Saved {output}: {bpe.label}, {len(bpe.table):,} merges.")
+    if Path(output).suffix.lower() == ".tiktoken":
+        special = "".join(f", {token.content} as id {token.id}" for token in bpe.pipeline.added)
+        note(f"The format does not hold the rest: --split {bpe.pipeline.split_label}{special}.")
