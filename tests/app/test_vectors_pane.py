@@ -28,7 +28,7 @@ async def test_it_trains_on_the_default_corpus_and_opens_on_an_example(drive):
         assert "skipgram 100-d" in user.lines[0]
         await user.type("His")
         assert user.row(" him ", " 580 ")
-        assert "↓ neighbours" in user.lines[-1]
+        assert "Down neighbours" in user.lines[-1]
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 48)])

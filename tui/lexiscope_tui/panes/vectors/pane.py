@@ -50,7 +50,14 @@ Good neighbours take a million words or so, and good analogies many more."""
     VectorsPane LossCurve { max-height: 24; margin-bottom: 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "to_list", "neighbours", tooltip="Go to the list", priority=True),
+        Binding(
+            "down",
+            "to_list",
+            "neighbours",
+            key_display="Down",
+            priority=True,
+            tooltip="Go to the list",
+        ),
         Binding("enter", "walk", "walk", tooltip="Walk to this neighbour", priority=True),
         Binding("slash", "search", "search", tooltip="Type another query"),
         Binding("plus", "extend('+')", "sum", tooltip="Add a word to the query"),
