@@ -19,7 +19,7 @@ from lexiscope.tokenize.vocabulary import Vocabulary
 
 _END = END_MARK.decode()
 # The codes name only the characters that take part in a merge. These get ids as well.
-_COMMON = "".join(map(chr, [*range(33, 127), *range(161, 256), *range(0x2010, 0x2028)])) + "€"
+_COMMON = "".join(map(chr, [*range(33, 256), *range(0x2010, 0x2028)])) + "€"
 
 
 def read(path: Path) -> BPE:
