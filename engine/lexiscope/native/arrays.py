@@ -3,7 +3,7 @@
 All are contiguous. A kernel may write only to those marked `Out`, as in `Out[U32]`.
 """
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,4 +68,4 @@ def widened(array: _Array, length: int) -> _Array:
     """A longer copy, with zeros at the end."""
     wider = np.zeros_like(array, shape=length)
     wider[: len(array)] = array
-    return wider
+    return cast(_Array, wider)

@@ -1,6 +1,7 @@
 """Where compiled kernels are kept between runs."""
 
 import os
+import re
 import sys
 from contextlib import suppress
 from functools import cache
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import platformdirs
 import xxhash
+
+_COMPILED = re.compile(rb"native\.(jit|intrinsics)")
 
 
 def user_cache() -> Path:
@@ -26,7 +29,7 @@ def kernel_folder() -> Path | None:
     key = xxhash.xxh3_64(f"{sys.version} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode())
     numba = find_spec("numba")
     package = Path(__file__).parents[1]
-    sources = [path for path in package.rglob("*.py") if b"native.jit" in path.read_bytes()]
+    sources = [path for path in package.rglob("*.py") if _COMPILED.search(path.read_bytes())]
     for path in [*sorted(sources), Path(str(numba and numba.origin))]:
         status = path.stat()
         key.update(f"{path} {status.st_mtime_ns} {status.st_size}".encode())

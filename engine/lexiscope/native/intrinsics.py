@@ -8,6 +8,9 @@ from typing import Any
 
 from lexiscope.native.jit import before_compiling
 
+SHORT_LANES = 32
+"""How many items `sum_shorts` and `shorts_above` read, whatever their mask."""
+
 
 class Emitter:
     def __init__(self, context: Any, builder: Any, types: tuple[Any, ...]) -> None:
@@ -95,6 +98,36 @@ def bytes_between(code: Emitter, data: Any, index: Any, low: Any, high: Any) -> 
     above = builder.sub(lanes, code.splat(builder.trunc(low, byte), 64))
     width = code.splat(builder.trunc(builder.sub(high, low), byte), 64)
     return builder.bitcast(builder.icmp_unsigned("<=", above, width), code.ir.IntType(64))
+
+
+def _shorts(code: Emitter, values: Any, index: Any, mask: Any) -> Any:
+    """`SHORT_LANES` 16-bit values from `values[index]`, with zero where the mask's bit is."""
+    vector = code.ir.VectorType(code.ir.IntType(16), SHORT_LANES)
+    bits = code.builder.trunc(mask, code.ir.IntType(SHORT_LANES))
+    chosen = code.builder.bitcast(bits, code.ir.VectorType(code.ir.IntType(1), SHORT_LANES))
+    loaded = code.builder.load(code.address(values, index, vector), align=2)
+    return code.builder.select(chosen, loaded, vector(None))
+
+
+@intrinsic("int64")
+def sum_shorts(code: Emitter, values: Any, index: Any, mask: Any) -> Any:
+    """The sum of the 16-bit `values[index + k]` for which the mask has bit k."""
+    wide = code.ir.IntType(32)
+    terms = code.builder.zext(
+        _shorts(code, values, index, mask), code.ir.VectorType(wide, SHORT_LANES)
+    )
+    total = code.call(f"llvm.vector.reduce.add.v{SHORT_LANES}i32", wide, terms)
+    return code.builder.zext(total, code.ir.IntType(64))
+
+
+@intrinsic("int64")
+def shorts_above(code: Emitter, values: Any, index: Any, mask: Any, floor: Any) -> Any:
+    """How many of those same values are above `floor`."""
+    builder = code.builder
+    floors = code.splat(builder.trunc(floor, code.ir.IntType(16)), SHORT_LANES)
+    above = builder.icmp_unsigned(">", _shorts(code, values, index, mask), floors)
+    count = builder.ctpop(builder.bitcast(above, code.ir.IntType(SHORT_LANES)))
+    return builder.zext(count, code.ir.IntType(64))
 
 
 @intrinsic("int64")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,14 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiscope.native.arrays import I64, U16, Out, bounds_of
-from lexiscope.native.intrinsics import at, prefetch
-from lexiscope.native.jit import kernel
+from lexiscope.native.arrays import I64, U16, Out, bounds_of, widened
+from lexiscope.native.intrinsics import SHORT_LANES, at, prefetch, shorts_above, sum_shorts
+from lexiscope.native.jit import inline, kernel
 from lexiscope.storage.record import Record
 
 _CAP = 0xFFFF
-_WIDE = 256  # a range this long is worth remembering
-_MEMO = 4096
+_STRIDE = 64
 _AHEAD = 16
 
 
@@ -47,15 +45,6 @@ class CountColumn:
         capped[large] = _CAP
         return CountColumn(capped, large, counts[large].astype(np.int64) - _CAP)
 
-    @staticmethod
-    def concatenate(columns: Sequence[CountColumn]) -> CountColumn:
-        firsts = bounds_of(np.array([len(column.capped) for column in columns]))
-        return CountColumn(
-            np.concatenate([column.capped for column in columns]),
-            np.concatenate([c.large_rows + at for c, at in zip(columns, firsts, strict=False)]),
-            np.concatenate([column.excess for column in columns]),
-        )
-
     def take(self, rows: I64) -> I64:
         """The counts of these rows. Row −1, an n-gram that was never seen, has count 0."""
         if not len(self.capped):
@@ -75,8 +64,10 @@ class CountColumn:
     def tally(self, starts: I64, ends: I64) -> Tally:
         """Ranges are summed as they are asked for, so a file holds nothing for each context."""
         sums = np.empty((4, len(starts)), np.int64)
-        memo = np.full(min(1 << len(starts).bit_length(), _MEMO), -1)
-        _tally(self.capped, starts, ends, memo, *sums)
+        counts = (
+            self.capped if len(self.capped) >= SHORT_LANES else widened(self.capped, SHORT_LANES)
+        )
+        _tally(counts, self._running, starts, ends, sums.ravel())
         tally = Tally(*sums)
         if len(self.large_rows):
             large = np.flatnonzero(tally.total >= _CAP)
@@ -88,12 +79,21 @@ class CountColumn:
         return sums[rows.searchsorted(ends)] - sums[rows.searchsorted(starts)]
 
     @cached_property
+    def _running(self) -> I64:
+        running = np.zeros(4 * (len(self.capped) // _STRIDE + 1), np.int64)
+        _accumulate(self.capped, running)
+        return running
+
+    @cached_property
     def _excess_sums(self) -> I64:
         return bounds_of(self.excess)
 
     def to_record(self) -> Record:
-        arrays = {"capped": self.capped, "large_rows": self.large_rows, "excess": self.excess}
-        return Record("counts", arrays=arrays)
+        return Record(
+            "counts",
+            {},
+            {"capped": self.capped, "large_rows": self.large_rows, "excess": self.excess},
+        )
 
     @staticmethod
     def from_record(record: Record, length: int) -> CountColumn:
@@ -104,33 +104,49 @@ class CountColumn:
         return CountColumn(record.array("capped", np.uint16, length), large_rows, excess)
 
 
+@inline
+def _scan(counts: U16, start: int, end: int) -> tuple[int, int, int, int]:
+    """A tally, a vector of rows at a time: loops of uneven length would mispredict their ends."""
+    total = seen = repeated = more = 0
+    for row in range(start, end, SHORT_LANES):
+        base = min(row, len(counts) - SHORT_LANES)
+        mask = ((1 << min(end - row, SHORT_LANES)) - 1) << row - base
+        total += sum_shorts(counts, base, mask)
+        seen += shorts_above(counts, base, mask, 0)
+        repeated += shorts_above(counts, base, mask, 1)
+        more += shorts_above(counts, base, mask, 2)
+    return total, seen - repeated, repeated - more, more
+
+
 @kernel
-def _tally(
-    counts: U16,
-    starts: I64,
-    ends: I64,
-    memo: Out[I64],
-    totals: Out[I64],
-    ones: Out[I64],
-    twos: Out[I64],
-    more: Out[I64],
-) -> None:
+def _accumulate(counts: U16, running: Out[I64]) -> None:
+    """Four numbers for each multiple of `_STRIDE`: the tally of all the rows before it."""
+    for k in range(len(counts) // _STRIDE):
+        tally = _scan(counts, k * _STRIDE, (k + 1) * _STRIDE)
+        for field in range(4):
+            running[4 * k + 4 + field] = running[4 * k + field] + tally[field]
+
+
+@kernel
+def _tally(counts: U16, running: I64, starts: I64, ends: I64, sums: Out[I64]) -> None:
+    """Scan the two ends of each range, and take what lies between from the running tallies."""
     for i in range(len(starts)):
-        prefetch(counts, starts[min(i + _AHEAD, len(starts) - 1)])
-        start, end = starts[i], ends[i]
-        if end - start >= _WIDE:
-            # Common contexts recur, so point to the last answer for the same range.
-            slot = (start * 0x9E3779B1 >> 16) & (len(memo) - 1)
-            last, memo[slot] = memo[slot], i
-            if last >= 0 and starts[last] == start and ends[last] == end:
-                totals[i], ones[i] = totals[last], ones[last]
-                twos[i], more[i] = twos[last], more[last]
-                continue
-        total = once = twice = often = 0
-        for row in range(start, end):
-            count = counts[at(row)]
-            total += count
-            once += count == 1
-            twice += count == 2
-            often += count > 2
-        totals[i], ones[i], twos[i], more[i] = total, once, twice, often
+        coming = min(i + _AHEAD, len(starts) - 1)
+        low, high = starts[at(coming)], ends[at(coming)]
+        prefetch(counts, low)
+        prefetch(counts, low + SHORT_LANES - 1)
+        if high - low > _STRIDE:
+            prefetch(counts, high - 1)
+            prefetch(running, 4 * (low // _STRIDE + 1))
+            prefetch(running, 4 * (high // _STRIDE))
+        start, end = starts[at(i)], ends[at(i)]
+        if end - start <= _STRIDE:
+            tally = _scan(counts, start, end)
+            for field in range(4):
+                sums[at(field * len(starts) + i)] = tally[field]
+            continue
+        first, last = -(-start // _STRIDE), end // _STRIDE
+        head, tail = _scan(counts, start, first * _STRIDE), _scan(counts, last * _STRIDE, end)
+        for field in range(4):
+            between = running[at(4 * last + field)] - running[at(4 * first + field)]
+            sums[at(field * len(starts) + i)] = head[field] + between + tail[field]

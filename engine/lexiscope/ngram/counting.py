@@ -8,13 +8,14 @@ A shard is a range of first tokens. Shards share nothing, so they run on threads
 processor's cache, and merge by being laid end to end.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
 
-from lexiscope.native.arrays import I64, U32, Out, bounds_of, sum_runs
+from lexiscope.native.arrays import I64, U16, U32, Out, bounds_of, sum_runs
 from lexiscope.native.intrinsics import at, prefetch
 from lexiscope.native.jit import kernel
 from lexiscope.native.threads import in_order
@@ -41,12 +42,41 @@ class _Level:
     spectra: dict[str, I64] = field(default_factory=dict)
 
 
-@dataclass
-class _Packed:
-    words: U32
-    columns: dict[str, CountColumn]
-    followers: U32 | None
-    spectra: dict[str, I64]
+class _Merged:
+    """One order of all the shards so far. Room that is reserved but never filled costs nothing."""
+
+    def __init__(self, room: int) -> None:
+        self._length = 0
+        self._words, self._children = np.empty(room, np.uint32), np.zeros(room + 1, np.uint32)
+        self._capped: dict[str, U16] = defaultdict(lambda: np.empty(room, np.uint16))
+        self._large: dict[str, list[tuple[I64, I64]]] = defaultdict(list)
+        self._spectra: dict[str, I64] = defaultdict(lambda: np.zeros(SPECTRUM, np.int64))
+
+    def append(self, level: _Level) -> None:
+        start, end = self._length, self._length + len(level.words)
+        self._words[start:end] = level.words
+        if level.followers is not None:
+            children = self._children[start : end + 1]
+            children[1:] = level.followers
+            np.cumsum(children, dtype=np.uint32, out=children)
+        for name, counts in level.columns.items():
+            column = CountColumn.of(counts)
+            self._capped[name][start:end] = column.capped
+            self._large[name].append((start + column.large_rows, column.excess))
+        for name, spectrum in level.spectra.items():
+            self._spectra[name] += spectrum
+        self._length = end
+
+    def to_record(self) -> Record:
+        length, parts = self._length, {}
+        for name, capped in self._capped.items():
+            rows, excess = map(np.concatenate, zip(*self._large[name], strict=True))
+            parts[name] = CountColumn(capped[:length], rows, excess).to_record()
+        arrays = {"words": self._words[:length]}
+        if "adjusted" in parts:  # every order but the top
+            arrays["children"] = self._children[: length + 1]
+        spectra = {f"{name}_spectrum": counts.tolist() for name, counts in self._spectra.items()}
+        return Record("level", {"length": length, **spectra}, arrays, parts)
 
 
 def count_ngrams(
@@ -62,7 +92,7 @@ def count_ngrams(
     counts = count_ids(stream, gap + 1)
     positions, firsts = positions_by_token(stream, counts), bounds_of(counts)
 
-    def count_shard(tokens: tuple[int, int]) -> list[_Packed]:
+    def count_shard(tokens: tuple[int, int]) -> list[_Level]:
         low, high = tokens
         shard = positions[firsts[low] : firsts[high]]
         words = np.arange(low, high, dtype=np.uint32)
@@ -73,30 +103,42 @@ def count_ngrams(
         _take_spectra(levels, start_id=size + 1)
         if any(thresholds):
             _prune(levels, thresholds)
-        return [_pack(level) for level in levels]
+        return levels
 
     cuts = np.searchsorted(firsts[:gap], np.arange(0, firsts[gap], SHARD_POSITIONS))
     edges = np.unique(np.append(cuts, [0, gap])).tolist()
-    shards = list(in_order(count_shard, pairwise(edges), threads))
-    levels = [list(level) for level in zip(*shards, strict=True)]
-    shards.clear()
-    return NgramCounts(list(in_order(_merge, levels, threads)), size)
+    merged = [_Merged(room=max(len(stream), gap)) for _ in range(order)]
+    for shard in in_order(count_shard, pairwise(edges), threads):
+        for whole, level in zip(merged, shard, strict=True):
+            whole.append(level)
+    return NgramCounts([whole.to_record() for whole in merged], size)
 
 
 def _extend(stream: U32, gap: int, positions: U32, levels: list[_Level]) -> _Level:
     """The next order up. On the way it completes the last level."""
-    last = levels[-1]
+    last, n, bits = levels[-1], len(levels), gap.bit_length()
     sizes = last.columns["count"].astype(np.uint32, copy=False)
     adjusted, followers = np.empty((2, len(sizes)), np.uint32)
     words, counts = np.empty(len(positions), np.uint32), np.empty(len(positions), np.uint32)
     keys = np.empty(2 * int(sizes.max(initial=0)), np.int64)
     seen, buckets = np.zeros(gap + 1, np.uint32), np.empty(RADIX_BUCKETS, np.uint32)
     rows = _split_groups(
-        *(stream, gap, gap.bit_length(), len(levels), positions, sizes),
-        *(keys, buckets, seen, adjusted, followers, words, counts),
+        stream,
+        gap,
+        bits,
+        n,
+        positions,
+        sizes,
+        keys,
+        buckets,
+        seen,
+        adjusted,
+        followers,
+        words,
+        counts,
     )
     last.columns["adjusted"], last.followers = adjusted, followers
-    return _Level(words[:rows].copy(), {"count": counts[:rows]})
+    return _Level(words[:rows], {"count": counts[:rows]})
 
 
 def _take_spectra(levels: list[_Level], start_id: int) -> None:
@@ -120,29 +162,6 @@ def _prune(levels: list[_Level], thresholds: Sequence[int]) -> None:
         level.words = level.words[kept]
         level.columns = {name: column[kept] for name, column in level.columns.items()}
         level.followers = None if level.followers is None else level.followers[kept]
-
-
-def _pack(level: _Level) -> _Packed:
-    columns = {name: CountColumn.of(column) for name, column in level.columns.items()}
-    followers = None if level.followers is None else level.followers.astype(np.uint32)
-    return _Packed(level.words, columns, followers, level.spectra)
-
-
-def _merge(shards: list[_Packed]) -> Record:
-    arrays = {"words": np.concatenate([shard.words for shard in shards])}
-    if followers := [shard.followers for shard in shards if shard.followers is not None]:
-        children = np.concatenate([np.zeros(1, np.uint32), *followers])
-        arrays["children"] = np.cumsum(children, out=children)
-    settings = {
-        f"{name}_spectrum": np.sum([shard.spectra[name] for shard in shards], axis=0).tolist()
-        for name in shards[0].spectra
-    }
-    parts = {
-        name: CountColumn.concatenate([shard.columns[name] for shard in shards]).to_record()
-        for name in shards[0].columns
-    }
-    shards.clear()  # frees them before the next order is copied
-    return Record("level", {"length": len(arrays["words"]), **settings}, arrays, parts)
 
 
 @kernel

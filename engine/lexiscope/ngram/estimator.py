@@ -42,6 +42,8 @@ class Estimator(ABC):
     """A template for the whole probability, where textbooks do not split it into terms."""
     backs_off: ClassVar[bool] = False
     """True of the orders above 1. The unigrams always interpolate with the uniform floor."""
+    single_order: ClassVar[bool] = False
+    """Whether it looks at the longest context alone, seen or not, with only 1/V below."""
 
     def __init__(self, trie: Trie, order: int, predictable: Flags) -> None:
         self.trie, self.order = trie, order
@@ -51,10 +53,6 @@ class Estimator(ABC):
     @abstractmethod
     def terms(self, n: int, contexts: I64, rows: I64) -> Terms:
         """For n-grams by their row (−1 if unseen) and their context's, or one context for all."""
-
-    def uses(self, n: int, contexts: I64, longest: I64) -> Flags:
-        """Whether order n has a say, when there are tokens enough for the order `longest`."""
-        return contexts >= 0
 
     def notes(self) -> list[str]:
         """What a user should know of how the method took to these counts."""
@@ -67,12 +65,10 @@ class Estimator(ABC):
 
     def contexts_used(self, context: U32) -> Iterator[tuple[int, I64]]:
         """Each order that has a say after these tokens, highest first, with its context's row."""
-        longest = np.array([len(context) + 1])
-        rows = self.trie.walk(context, len(context))
-        for n in range(len(context) + 1, 0, -1):
-            row = rows[n - 1][-1:] if n > 1 else ROOT
-            if self.uses(n, row, longest)[0]:
-                yield n, row
+        rows = [ROOT, *(row[-1:] for row in self.trie.walk(context, len(context))[1:])]
+        for n in [len(rows)] if self.single_order else range(len(rows), 0, -1):
+            if self.single_order or rows[n - 1][0] >= 0:
+                yield n, rows[n - 1]
 
     def distribution(self, context: U32) -> F64:
         """P(w | context) for every w. It goes over the vocabulary once, whatever the order."""
@@ -94,31 +90,36 @@ class Estimator(ABC):
                 np.add.at(probabilities, words, own)
         return probabilities
 
-    def in_stream(self, stream: U32, events: I64) -> tuple[F64, U8]:
-        """The probability of the token at each of these positions, and the order that matched."""
-        rows = self.trie.walk(stream, self.order)
-        gaps = np.flatnonzero(stream == gap_id(self.trie.size))
-        since_gap = events - np.repeat(gaps, np.diff(gaps, append=len(stream)))[events]
-        longest, ids = np.minimum(since_gap, self.order), stream[events]
+    def in_stream(self, stream: U32) -> tuple[F64, U8]:
+        """The probability of the token at each position, and the order that matched there.
 
-        from_unigrams = self.uses(1, np.zeros_like(events), longest)
-        probabilities = np.where(from_unigrams, self.unigrams.take(ids), self.uniform.take(ids))
-        matched = np.ones(len(events), np.uint8)
-        before = events - 1
+        Every n-gram that the trie holds is extended by a token, an order at a time.
+        """
+        gap = gap_id(self.trie.size)
+        probabilities = self.unigrams.take(stream, mode="clip")
+        matched = np.ones(len(stream), np.uint8)
+        places = np.flatnonzero(stream != gap)
+        rows = stream.take(places).astype(np.int64)
+        going_on = np.ones(len(places), np.bool_)
         for n in range(2, self.order + 1):
-            contexts = rows[n - 1].take(before)
-            used = np.flatnonzero(self.uses(n, contexts, longest))
-            found = rows[n].take(events.take(used))
-            terms = self.terms(n, contexts.take(used), found)
-            probabilities[used] = self.combine(terms, found, probabilities.take(used))
-            matched[used[found >= 0]] = n
+            words = stream[1:].take(places)
+            kept = np.flatnonzero(going_on & (words != gap))
+            places, contexts, words = places.take(kept) + 1, rows.take(kept), words.take(kept)
+            rows = self.trie.find(n, contexts, words)
+            if self.single_order:
+                below = self.uniform.take(words, mode="clip")
+            else:
+                below = probabilities.take(places)
+            probabilities[places] = self.combine(self.terms(n, contexts, rows), rows, below)
+            matched[places.compress(rows >= 0)] = n
+            going_on = (rows >= 0) | self.single_order
         return probabilities, matched
 
     def of_ngrams(self, ngrams: Ngrams) -> F64:
         """The probability of each n-gram's last token, given the others."""
-        count, n = ngrams.shape
-        stream = np.insert(ngrams, 0, gap_id(self.trie.size), axis=1).ravel()
-        return self.in_stream(stream, np.arange(count) * (n + 1) + n)[0]
+        n = ngrams.shape[1]
+        stream = np.insert(ngrams, n, gap_id(self.trie.size), axis=1).ravel()
+        return self.in_stream(stream)[0][n - 1 :: n + 1]
 
     def combine(self, terms: Terms, rows: I64, below: F64) -> F64:
         """One step of the recursion, for an order above 1."""
@@ -129,7 +130,7 @@ class Estimator(ABC):
 
 def ratio(numerator: Any, denominator: NDArray[Any], otherwise: float = 0.0) -> F64:
     """A division that gives `otherwise` for a context that nothing ever followed."""
-    if denominator.all():
-        return np.true_divide(numerator, denominator)  # type: ignore[no-any-return]
     result = np.full(np.broadcast(numerator, denominator).shape, otherwise, np.float64)
-    return np.divide(numerator, denominator, out=result, where=denominator != 0)
+    # A masked division is several times slower, and seldom needed.
+    np.divide(numerator, denominator, out=result, where=bool(denominator.all()) or denominator != 0)
+    return result

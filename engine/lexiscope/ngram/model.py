@@ -75,7 +75,8 @@ class NgramModel(LanguageModel):
         """
         progress = progress or Progress()
         require(1 <= order <= MAX_ORDER, f"--order must be from 1 to {MAX_ORDER}.")
-        settings = Smoothing(smoothing, alpha, lambdas and tuple(lambdas), closed_vocabulary)
+        weights = None if lambdas is None else tuple(lambdas)
+        settings = Smoothing(smoothing, alpha, weights, closed_vocabulary)
         settings.check_order(order)
         tunable = smoothing == "interpolation" and lambdas is None
         require(tunable or not valid, "--valid tunes --smoothing interpolation, with no --lambdas.")
@@ -132,10 +133,11 @@ class NgramModel(LanguageModel):
 
     def predict(self, tokens: Tokens) -> Predictions:
         stream, events = self._events(tokens)
-        probabilities, matched = self.estimator.in_stream(stream, events)
+        probabilities, matched = self.estimator.in_stream(stream)
         bounds = tokens.bounds + np.arange(len(tokens) + 1) * self.boundaries
         with np.errstate(divide="ignore"):
-            return Predictions(stream[events], bounds, np.log10(probabilities), matched)
+            log10 = np.log10(probabilities.take(events))
+        return Predictions(stream.take(events), bounds, log10, matched.take(events))
 
     def explain_id(self, history: Sequence[int], token: int) -> Explanation:
         return explain(self.estimator, self.vocabulary, self._context(history), token)
@@ -180,7 +182,7 @@ class NgramModel(LanguageModel):
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
-        tokenizer = restore(record.parts["tokenizer"], Tokenizer)  # type: ignore[type-abstract]
+        tokenizer = restore(record.parts["tokenizer"], Tokenizer)
         levels = [record.parts[str(n)] for n in range(1, len(record.parts))]
         order = record.settings["order"]
         record.check(order in range(1, len(levels) + 1), "it lacks an order")

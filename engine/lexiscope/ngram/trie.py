@@ -24,7 +24,7 @@ ROOT = np.zeros(1, np.int64)
 Ngrams = NDArray[np.uint32]
 """A matrix of ids with an n-gram in each row."""
 
-_BATCH = 32
+_BATCH = 64
 
 
 class Trie:
@@ -147,7 +147,8 @@ def _find(
         for k in range(count):
             query = queries[at(k)]
             low = firsts[at(contexts[at(query)])] + 0
-            width = firsts[at(contexts[at(query)] + 1)] + 0 - low
+            # Ids are distinct and ascend, so id w is among the first w + 1. Common ids are low.
+            width = min(firsts[at(contexts[at(query)] + 1)] + 0 - low, wanted[at(query)] + 1)
             prefetch(words, low + (width >> 1))
             queries[at(active)], lows[at(active)], widths[at(active)] = query, low, width
             active += width > 0

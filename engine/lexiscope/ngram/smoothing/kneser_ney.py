@@ -33,8 +33,8 @@ class KneserNey(Method):
 
     def terms(self, n: int, contexts: I64, rows: I64) -> Terms:
         column, discounts = self._column(n), self.discounts[n]
-        adjusted = self.counts.column(n, column).take(rows)
         followers = self.counts.tally(n, contexts, column)
+        adjusted = self.counts.column(n, column).take(rows)
         pruned = self.counts.pruned(n, contexts, column)
 
         total = followers.total + pruned

@@ -4,13 +4,14 @@ import numpy as np
 
 from lexiscope.native.arrays import I64
 from lexiscope.ngram.estimator import Terms
-from lexiscope.ngram.smoothing.method import SingleOrderMethod
+from lexiscope.ngram.smoothing.method import Method
 
 
-class Laplace(SingleOrderMethod):
+class Laplace(Method):
     name = "laplace"
     rule = "P(w | h) = (C(hw) + α) / (C(h) + αV)"
     textbook_formula = "({count} + {alpha}) / ({total} + {alpha} × {size})"
+    single_order = True
 
     def terms(self, n: int, contexts: I64, rows: I64) -> Terms:
         alpha, size = self.smoothing.alpha or 1.0, self.vocabulary_size

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexiscope.native.arrays import I64, Flags
+from lexiscope.native.arrays import I64
 from lexiscope.ngram.counts import NgramCounts
 from lexiscope.ngram.estimator import Estimator, Terms, ratio
 from lexiscope.ngram.smoothing.settings import Smoothing
@@ -31,11 +31,3 @@ class Method(Estimator):
         formula = "(1 − {floor}) × {count} / {total}" if self.floor else "{count} / {total}"
         facts = {"count": count, "total": total, "floor": self.floor}
         return Terms(own, np.full(len(contexts), self.floor), formula, "{floor}", facts)
-
-
-class SingleOrderMethod(Method):
-    """Looks at the longest context alone, seen or not. Near `<s>` that is a shorter one."""
-
-    def uses(self, n: int, contexts: I64, longest: I64) -> Flags:
-        used: Flags = longest == n
-        return used

@@ -4,12 +4,13 @@ import numpy as np
 
 from lexiscope.native.arrays import I64
 from lexiscope.ngram.estimator import Terms, ratio
-from lexiscope.ngram.smoothing.method import SingleOrderMethod
+from lexiscope.ngram.smoothing.method import Method
 
 
-class MaximumLikelihood(SingleOrderMethod):
+class MaximumLikelihood(Method):
     name = "mle"
     rule = "P(w | h) = C(hw) / C(h)"
+    single_order = True
 
     def terms(self, n: int, contexts: I64, rows: I64) -> Terms:
         count = self.counts.column(n).take(rows)
