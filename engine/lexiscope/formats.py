@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import webencodings
 
@@ -55,8 +56,13 @@ def _is_subword_nmt(head: Head) -> bool:
     return pairs and (head.text.startswith("#version: ") or "</w>" in head.text)
 
 
+def _is_arpa(head: Head) -> bool:
+    return any(a == "\\data\\" and b.startswith("ngram") for a, b in pairwise(head.lines))
+
+
 _BPE = "lexiscope.tokenize.bpe.formats"
 FORMATS = [
+    Format(_is_arpa, "lexiscope.ngram.arpa.reading:read_arpa", ("tokenizer", "progress")),
     Format(_is_tokenizer_json, f"{_BPE}.huggingface:read"),
     Format(_is_tiktoken, f"{_BPE}.tiktoken:read", ("split",)),
     Format(_is_subword_nmt, f"{_BPE}.subword_nmt:read"),

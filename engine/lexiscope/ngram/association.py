@@ -33,5 +33,7 @@ def log_likelihood_ratio(counts: NgramCounts, bigrams: Ngrams) -> F64:
 def _margins(counts: NgramCounts, bigrams: Ngrams) -> tuple[F64, F64, F64, float]:
     """C(xy), C(x), C(y), and the number of tokens."""
     together = counts.column(2).take(counts.rows_of(bigrams)).astype(np.float64)
-    first, second = (counts.column(1).take(ids) * 1.0 for ids in bigrams.T.astype(np.int64))
+    first, second = (
+        counts.column(1).take(ids).astype(np.float64) for ids in bigrams.T.astype(np.int64)
+    )
     return together, first, second, float(counts.totals(1, ROOT)[0])

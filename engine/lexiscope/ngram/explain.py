@@ -42,7 +42,7 @@ def explain(estimator: Estimator, vocabulary: Vocabulary, context: U32, token: i
         uniform = estimator.uniform[token].item()
         formula = f"{_number(weight_above)} × 1 / {size:,}" if uniform else "not in V"
         steps.append(Step("uniform", weight_above * uniform, formula, facts={"own": uniform}))
-    members = np.flatnonzero(estimator.uniform) if size <= _FEW_TO_LIST else []
+    members = np.flatnonzero(estimator.uniform).tolist() if size <= _FEW_TO_LIST else []
     return Explanation(
         token=vocabulary.texts([token])[0],
         context=words,
@@ -77,4 +77,4 @@ def _formula(
 
 
 def _number(value: float) -> str:
-    return f"{value:,.0f}" if value == round(value) or value >= 1000 else f"{value:.4g}"
+    return f"{value:,.0f}" if float(value).is_integer() or value >= 1000 else f"{value:.4g}"

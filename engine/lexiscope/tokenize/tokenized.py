@@ -51,10 +51,12 @@ class TokenizedCorpus(Tokens):
         return count_ids(self.ids, self.tokenizer.size)
 
 
-def choose_tokenizer(choice: TokenizerChoice, lowercase: bool | None = None) -> Tokenizer:
+def choose_tokenizer(
+    choice: TokenizerChoice, lowercase: bool | None = None, split: str | None = None
+) -> Tokenizer:
     if isinstance(choice, str) and choice in RULES:
         return RULES[choice]() if lowercase is None else RULES[choice](lowercase)
-    tokenizer = choice if isinstance(choice, Tokenizer) else load(choice, Tokenizer)
+    tokenizer = choice if isinstance(choice, Tokenizer) else load(choice, Tokenizer, split=split)
     require(
         lowercase in (None, tokenizer.normalize("A") == "a"),
         "A tokenizer that is already made keeps its own case. Leave --lowercase out.",

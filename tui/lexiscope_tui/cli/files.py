@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-import lexiscope as lx
 from lexiscope.storage.atomic import check_output
 from lexiscope.storage.container import verify
-from lexiscope_tui.cli.options import Json
+from lexiscope.storage.model import Model
+from lexiscope_tui.cli.options import OPENING, Json, Opening
 from lexiscope_tui.cli.output import print_record
 
 
-def info(file: str, /, *, json: Json = False) -> None:
+def info(file: str, /, *, opening: Opening = OPENING, json: Json = False) -> None:
     """Describe a model file, and check that it is whole.
 
     Parameters
@@ -17,14 +17,14 @@ def info(file: str, /, *, json: Json = False) -> None:
     file
         A tokenizer, a language model or vectors.
     """
-    model = lx.load(file)
+    model = opening.model(file, Model)
     verify(model.to_record())
     path = Path(file).expanduser()
     size = path.stat().st_size if path.is_file() else None
     print_record({"kind": model.kind, **model.describe(), "file_bytes": size}, json)
 
 
-def convert(source: str, output: str, /) -> None:
+def convert(source: str, output: str, /, *, opening: Opening = OPENING) -> None:
     """Write a model in another format.
 
     Parameters
@@ -35,4 +35,4 @@ def convert(source: str, output: str, /) -> None:
         The file to write. Its ending picks the format.
     """
     check_output(output, [source])
-    lx.load(source).save(output)
+    opening.model(source, Model).save(output)

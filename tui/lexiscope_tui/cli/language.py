@@ -10,7 +10,17 @@ from cyclopts import Parameter
 import lexiscope as lx
 from lexiscope.decode.decoding import Decoding
 from lexiscope.language.scoring import Score
-from lexiscope_tui.cli.options import READING, Files, Json, Limit, Reading, Threads, row_limit
+from lexiscope_tui.cli.options import (
+    OPENING,
+    READING,
+    Files,
+    Json,
+    Limit,
+    Opening,
+    Reading,
+    Threads,
+    row_limit,
+)
 from lexiscope_tui.cli.output import note, print_record, print_rows, print_text, reporting
 
 ModelFile = Annotated[str, Parameter(help="A language model's file.")]
@@ -24,10 +34,6 @@ _MOST_NOTES = 5
 _SCORE_COLUMNS = ["log10_prob", "tokens", "unknown", "perplexity", "bits_per_byte"]
 
 
-def _open(path: str) -> lx.LanguageModel:
-    return lx.load(path, lx.LanguageModel)
-
-
 def next_token(
     model: ModelFile,
     prompt: Prompt = "",
@@ -35,10 +41,11 @@ def next_token(
     *,
     decoding: DecodingFlags = _SAMPLING,
     limit: Limit = 10,
+    opening: Opening = OPENING,
     json: Json = False,
 ) -> None:
     """The likeliest next tokens, before and after decoding."""
-    distribution = _open(model).next(prompt)
+    distribution = opening.model(model, lx.LanguageModel).next(prompt)
     count = row_limit(limit) or len(distribution.probabilities)
     ids = distribution.ranked(count, allow_unknown=decoding.allow_unknown or not limit)
     if not len(ids):
@@ -61,6 +68,7 @@ def generate(
     decoding: DecodingFlags = _SAMPLING,
     seed: int | None = None,
     max_tokens: int = 100,
+    opening: Opening = OPENING,
     json: Json = False,
 ) -> None:
     """Continue a prompt to the end of its sequence.
@@ -72,9 +80,10 @@ def generate(
     max_tokens
         Stop after this many tokens.
     """
+    opened = opening.model(model, lx.LanguageModel)
     with reporting() as progress:
         text = lx.generate(
-            _open(model), prompt, decoding, seed=seed, max_tokens=max_tokens, progress=progress
+            opened, prompt, decoding, seed=seed, max_tokens=max_tokens, progress=progress
         )
     if json:
         print_record({"text": text, "continuation": text[len(prompt) :]}, json)
@@ -82,7 +91,15 @@ def generate(
         print_text(text)
 
 
-def explain(model: ModelFile, prompt: Prompt, token: str, /, *, json: Json = False) -> None:
+def explain(
+    model: ModelFile,
+    prompt: Prompt,
+    token: str,
+    /,
+    *,
+    opening: Opening = OPENING,
+    json: Json = False,
+) -> None:
     """Show the arithmetic behind one probability.
 
     Parameters
@@ -90,7 +107,7 @@ def explain(model: ModelFile, prompt: Prompt, token: str, /, *, json: Json = Fal
     token
         The token that follows the prompt.
     """
-    explanation = _open(model).explain(prompt, token)
+    explanation = opening.model(model, lx.LanguageModel).explain(prompt, token)
     if json:
         print_record(asdict(explanation), json)
     else:
@@ -104,6 +121,7 @@ def score(
     per_token: bool = False,
     reading: Reading = READING,
     threads: Threads = None,
+    opening: Opening = OPENING,
     json: Json = False,
 ) -> None:
     """How probable each sequence is. To rank them, go by bits_per_byte.
@@ -113,7 +131,7 @@ def score(
     per_token
         Print a row for each token instead, with its surprisal and the order that matched.
     """
-    opened, text = _open(model), reading.text(*file)
+    opened, text = opening.model(model, lx.LanguageModel), reading.text(*file)
     if per_token:
         rows = (
             (number, each.token, each.prob, each.bits, each.matched, each.start, each.end)
@@ -146,11 +164,13 @@ def perplexity(
     *file: Files,
     reading: Reading = READING,
     threads: Threads = None,
+    opening: Opening = OPENING,
     json: Json = False,
 ) -> None:
     """How well a model predicts a whole text. Each end of a sequence counts as a token."""
+    opened, text = opening.model(model, lx.LanguageModel), reading.text(*file)
     with reporting() as progress:
-        total = _open(model).perplexity(reading.text(*file), threads, progress)
+        total = opened.perplexity(text, threads, progress)
     if total.impossible:
         note(_impossible(total))
     names = ["perplexity", "perplexity_known", "tokens", "unknown", "cross_entropy_bits"]

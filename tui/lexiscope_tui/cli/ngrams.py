@@ -6,14 +6,17 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import lexiscope as lx
+from lexiscope.ngram.arpa.writing import check_expressible
 from lexiscope.ngram.smoothing.settings import MethodName
 from lexiscope.ngram.table import Sort
 from lexiscope_tui.cli.options import (
+    OPENING,
     READING,
     TOKENIZING,
     Corpora,
     Json,
     Limit,
+    Opening,
     Output,
     Reading,
     Threads,
@@ -68,6 +71,8 @@ def train_ngram(
     text = reading.corpus(*corpus)
     held_out = reading.corpus(valid) if valid else None
     check_destination(output, lx.NgramModel, text, tokenizing.tokenizer, valid or "")
+    if output.lower().endswith(".arpa"):
+        check_expressible(lx.Smoothing(smoothing, closed_vocabulary=closed_vocabulary), boundaries)
     with reporting() as progress:
         model = lx.NgramModel.train(
             text,
@@ -102,6 +107,7 @@ def ngrams(
     sort: Sort = "count",
     reverse: bool = False,
     limit: Limit = 0,
+    opening: Opening = OPENING,
     json: Json = False,
 ) -> None:
     """List a model's n-grams, with their counts and probabilities.
@@ -127,9 +133,10 @@ def ngrams(
     reverse
         Turn the order round.
     """
+    opened = opening.model(model, lx.NgramModel)
     with reporting() as progress:
         table = lx.NgramTable(
-            lx.load(model, lx.NgramModel),
+            opened,
             order,
             context=context,
             pattern=pattern,

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 from cyclopts import Parameter
 
@@ -14,10 +14,12 @@ import lexiscope as lx
 from lexiscope.corpus.units import Unit
 from lexiscope.errors import SettingError, require
 from lexiscope.storage.atomic import check_output
+from lexiscope_tui.cli.output import reporting
 
 if TYPE_CHECKING:
     from lexiscope.storage.model import Model
 
+_Model = TypeVar("_Model", bound="Model")
 _Number = TypeVar("_Number", int, float)
 
 Corpora = Annotated[
@@ -33,6 +35,10 @@ Threads = Annotated[int | None, Parameter(help="Threads to use. All the cores if
 Encoding = Annotated[str, Parameter(help="The text's encoding, unless it has a byte order mark.")]
 UnitOption = Annotated[
     Unit | None, Parameter(help="What one sequence is. A line, unless the catalogue says not.")
+]
+SplitName = Literal["o200k", "cl100k", "gpt2", "llama3", "qwen"]
+FileSplit = Annotated[
+    SplitName | None, Parameter(help="How to split text, for a .tiktoken file, which does not say.")
 ]
 
 
@@ -61,6 +67,7 @@ class Tokenizing:
     """Fold case. words does unless told not to; the others do only if told."""
     expand_contractions: bool = False
     """Have words write can't as can not."""
+    split: FileSplit = None
 
     def choice(self) -> lx.Tokenizer:
         from lexiscope.tokenize.tokenized import choose_tokenizer
@@ -68,10 +75,24 @@ class Tokenizing:
         if self.expand_contractions:
             require(self.tokenizer == "words", "--expand-contractions goes with --tokenizer words.")
             return lx.Words(self.lowercase is not False, expand_contractions=True)
-        return choose_tokenizer(self.tokenizer, self.lowercase)
+        return choose_tokenizer(self.tokenizer, self.lowercase, self.split)
 
 
-READING, TOKENIZING = Reading(), Tokenizing()
+@Parameter(name="*", group="Other tools' files")
+@dataclass(frozen=True, kw_only=True)
+class Opening:
+    tokenizer: str | None = None
+    """For an ARPA file: words, whitespace, chars, or a file that holds a tokenizer. If not
+    given, the one saved beside it, or else whitespace."""
+    split: FileSplit = None
+
+    def model(self, path: str, wanted: type[_Model]) -> _Model:
+        chosen = self.tokenizer and Tokenizing(tokenizer=self.tokenizer, split=self.split).choice()
+        with reporting(bar=not path.endswith(".lxs")) as progress:
+            return lx.load(path, wanted, tokenizer=chosen, split=self.split, progress=progress)
+
+
+READING, TOKENIZING, OPENING = Reading(), Tokenizing(), Opening()
 
 
 def check_destination(output: str, kind: type[Model], corpus: lx.Corpus, *inputs: str) -> None:

@@ -123,7 +123,7 @@ def _json_lines(names: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
         try:
             line = encode(record)
         except ValueError:
-            line = encode({name: _finite(value) for name, value in record.items()})
+            line = encode(_finite(record))
         # Some readers split lines at these too.
         yield line if line.isascii() else line.translate(_JSON_LINE_BREAKS)
 
@@ -132,6 +132,8 @@ def _finite(value: Any) -> Any:
     """JSON has no infinity."""
     if isinstance(value, list | tuple):
         return list(map(_finite, value))
+    if isinstance(value, dict):
+        return {name: _finite(item) for name, item in value.items()}
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 

@@ -14,23 +14,20 @@ from lexiscope_tui.cli.options import (
     Corpora,
     Encoding,
     Files,
+    FileSplit,
     Json,
     Limit,
     Output,
     Reading,
+    SplitName,
     Threads,
     check_destination,
     row_limit,
 )
 from lexiscope_tui.cli.output import note, print_rows, print_text, reporting
 
-SplitName = Literal["o200k", "cl100k", "gpt2", "llama3", "qwen"]
-
 TokenizerFile = Annotated[
     str, Parameter(help="A tokenizer's or a model's file, or a Hugging Face name.")
-]
-FileSplit = Annotated[
-    SplitName | None, Parameter(help="How to split text, for a .tiktoken file, which does not say.")
 ]
 SpecialTokens = Annotated[
     tuple[str, ...], Parameter(help="A special token, such as <|endoftext|>. Repeat for more.")

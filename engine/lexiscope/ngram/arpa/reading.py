@@ -52,11 +52,10 @@ class _Order(NamedTuple):
 def read_arpa(
     path: Path,
     tokenizer: TokenizerChoice | None = None,
-    encoding: str = "utf-8",
     progress: Progress | None = None,
 ) -> NgramModel:
     """Text is read by the tokenizer given, or the one saved beside the file, or `whitespace`."""
-    file, progress = TextFile.at(path, encoding), progress or Progress()
+    file, progress = TextFile.at(path), progress or Progress()
     words = PieceTable()
     orders: list[_Order] = []
     for n, section in groupby(read_sections(file, progress), lambda lines: lines.n):
@@ -135,7 +134,8 @@ def _build_trie(file: TextFile, orders: list[_Order], size: int, progress: Progr
         n = len(levels) + 1
         order = orders[n - 1]
         if np.any(order.ngrams == MISSING):
-            order = _Order(*(column[np.all(order.ngrams != MISSING, axis=1)] for column in order))
+            kept = np.all(order.ngrams != MISSING, axis=1)
+            order = _Order(order.ngrams[kept], order.log10[kept], order.backoff[kept])
         contexts = np.zeros(len(order.ngrams), np.int64)
         if levels:
             contexts = Trie(levels, size).rows_of(order.ngrams[:, :-1])

@@ -6,8 +6,6 @@ from lexiscope.native.arrays import F64, I64
 from lexiscope.ngram.estimator import Estimator, Terms
 from lexiscope.ngram.trie import Trie
 
-_NEVER = np.array([-np.inf])
-
 
 class StoredProbabilities(Estimator):
     """Each level of the trie has the arrays `log10` and `backoff`."""
@@ -21,7 +19,9 @@ class StoredProbabilities(Estimator):
 
     def terms(self, n: int, contexts: I64, rows: I64) -> Terms:
         log10 = self._logarithms(n, "log10", rows)
-        backoff = self._logarithms(n - 1, "backoff", contexts) if n > 1 else _NEVER
+        if n == 1:
+            return Terms(10**log10, np.zeros(1), "10^{log10}", "", {"log10": log10})
+        backoff = self._logarithms(n - 1, "backoff", contexts)
         facts = {"log10": log10, "backoff": backoff}
         return Terms(10**log10, 10**backoff, "10^{log10}", "10^{backoff}", facts)
 
