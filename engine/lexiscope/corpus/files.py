@@ -2,8 +2,6 @@
 
 import codecs
 import io
-import lzma
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,7 +26,7 @@ def reading(name: object) -> Iterator[None]:
         yield
     except FileNotFoundError:
         raise InputError(f"{name} does not exist. Check the path.") from None
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except (OSError, EOFError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"Cannot read {name}: {str(cause).rstrip('.')}.") from error
 
@@ -59,13 +57,11 @@ class TextFile:
 
         Unless `exact`, every kind of line ending becomes LF.
         """
-        from xopen import xopen
-
         decoder = webencodings.IncrementalDecoder(self._codec(), errors="strict")
         newlines = io.IncrementalNewlineDecoder(None, translate=not exact)
         consumed = 0
-        with reading(self.name), self.open() as stored, xopen(stored, "rb", threads=0) as file:
-            data = file.read(CHUNK_BYTES)
+        with self.unpacked() as (file, stored):
+            data = self._read(file)
             self._refuse_binary(data)
             while True:
                 try:
@@ -78,7 +74,7 @@ class TextFile:
                 consumed = stored.tell()
                 if not data:
                     return
-                data = file.read(CHUNK_BYTES)
+                data = self._read(file)
 
     def text(self, exact: bool = False) -> str:
         return "".join(text for text, _ in self.chunks(exact))
@@ -88,6 +84,20 @@ class TextFile:
         if isinstance(self.content, bytes):
             return cast(BinaryIO, io.BufferedReader(io.BytesIO(self.content)))
         return self.content.open("rb")
+
+    @contextmanager
+    def unpacked(self) -> Iterator[tuple[BinaryIO, BinaryIO]]:
+        """The bytes with any compression undone, and the stored file that they come from."""
+        from xopen import xopen
+
+        with reading(self.name), self.open() as stored, xopen(stored, "rb", threads=0) as file:
+            yield file, stored
+
+    def _read(self, file: BinaryIO) -> bytes:
+        try:
+            return file.read(CHUNK_BYTES)
+        except Exception as error:  # each decompressor has errors of its own, with no common root
+            raise OSError(error) from error
 
     def _codec(self) -> object:
         try:

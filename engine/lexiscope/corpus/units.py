@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from lexiscope.corpus.abbreviations import TITLES
+from lexiscope.corpus.abbreviations import ABBREVIATIONS, TITLES
 
 Unit = Literal["line", "sentence", "paragraph", "file"]
 
@@ -54,6 +54,7 @@ def _sentences(text: str) -> str:
 def _sentence_gap() -> Any:
     import regex
 
+    numbered = "|".join(sorted(ABBREVIATIONS | {"no", "nos", "p", "art", "sec"}))
     return regex.compile(
         rf"""
         [.!?…؟।॥。！？]
@@ -62,7 +63,7 @@ def _sentence_gap() -> Any:
             (?<! (?<![\w'’])(?!I)\p{{Lu}}\. )           # nor John F. Kennedy or U.S. Army
             (?<! \.\p{{Ll}}\. | \bv\. )                 # nor e.g. Paris or Roe v. Wade
             ["'”’»)\]]*+ \K [ ]++
-            (?! \p{{Ll}} | (?<=\b\w{{2,4}}\.[ ]) \d+[\d,.;:)] )  # nor etc. and, or Jan. 12
+            (?! \p{{Ll}} | \d (?<=\b(?i:{numbered})\.[ ]\d) )  # nor etc. and, or Jan. 12
         )""",
         regex.VERBOSE,
     )

@@ -23,7 +23,7 @@ def parse_phrase(tokenizer: Tokenizer, text: str) -> list[int]:
     """The ids of a phrase in which `<s>` and `</s>` may stand between spaces."""
     markers = {END: tokenizer.size, START: tokenizer.size + 1}
     ids: list[int] = []
-    for part in re.split(r"(?:^| )(</?s>)(?: |$)", text):
+    for part in re.split(r" ?(?<![^ ])(</?s>)(?: |$)", text):
         ids += [markers[part]] if part in markers else tokenizer.encode(part)
     return ids
 

@@ -136,7 +136,7 @@ def score_block(model: LanguageModel, block: Block) -> ScoredBlock:
 def _bytes_without_padding(tokens: LocatedTokens) -> I64:
     """White space costs such a model nothing, so a run of it must earn only one byte."""
     reach = np.minimum(tokens.ends + 1, np.append(tokens.starts[1:], np.iinfo(np.int64).max))
-    return np.maximum(sum_runs(reach - tokens.starts, tokens.bounds), 1)
+    return sum_runs(reach - tokens.starts, tokens.bounds).clip(min=1)
 
 
 def score_corpus(

@@ -48,9 +48,16 @@ class SuffixArray:
         tied = 0
         for low, high in pairwise([*cuts.tolist(), len(sizes)]):
             tied += _sort_groups(
-                *(self.positions, ranks, len(ranks).bit_length(), depth),
-                *(starts[low:high], sizes[low:high], keys, buckets),
-                *(tied_starts[tied:], tied_sizes[tied:]),
+                self.positions,
+                ranks,
+                len(ranks).bit_length(),
+                depth,
+                starts[low:high],
+                sizes[low:high],
+                keys,
+                buckets,
+                tied_starts[tied:],
+                tied_sizes[tied:],
             )
             progress.advance(int(bounds[high] - bounds[low]))
         return tied_starts[:tied], tied_sizes[:tied]

@@ -69,7 +69,7 @@ def verify(record: Record) -> None:
 def _lay_out(record: Record, chunks: list[memoryview]) -> dict[str, Any]:
     """The record's header entry. Its arrays, each followed by padding, join `chunks`."""
     entries = {}
-    for name, array in record.arrays.items():
+    for name, array in sorted(record.arrays.items()):
         content = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
         padding = memoryview(bytes(-len(content) % _ALIGNMENT))
         checksum = xxh3_64(content)
@@ -81,7 +81,7 @@ def _lay_out(record: Record, chunks: list[memoryview]) -> dict[str, Any]:
             "checksum": checksum.intdigest(),
         }
         chunks += [content, padding]
-    parts = {name: _lay_out(part, chunks) for name, part in record.parts.items()}
+    parts = {name: _lay_out(part, chunks) for name, part in sorted(record.parts.items())}
     return {"kind": record.kind, "settings": record.settings, "arrays": entries, "parts": parts}
 
 

@@ -257,7 +257,7 @@ class Vectors(Model):
         return cls(
             vocabulary,
             matrix,
-            restore(record.parts["tokenizer"], Tokenizer),  # type: ignore[type-abstract]
+            restore(record.parts["tokenizer"], Tokenizer),
             record.array("counts", np.int64, len(matrix)) if "counts" in has else None,
             record.array("contexts", np.float32, *matrix.shape) if "contexts" in has else None,
             record.array("losses", np.float64).tolist(),
