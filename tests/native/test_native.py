@@ -1,0 +1,57 @@
+import math
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexiscope.corpus.spans import Spans
+from lexiscope.native.decimals import parse_numbers
+from lexiscope.native.threads import in_order
+
+WARM_UP = """
+import sys
+from lexiscope.native.warmup import warm_up
+warm_up("lexiscope.ngram.stream")
+assert "numba" not in sys.modules
+from lexiscope.ngram.stream import _lay_out
+print(sum(_lay_out.compile().stats.cache_hits.values()))
+"""
+
+
+def start(code, cache):
+    environment = {**os.environ, "LEXISCOPE_CACHE": str(cache)}
+    return subprocess.Popen([sys.executable, "-c", code], env=environment, stdout=subprocess.PIPE)
+
+
+def test_two_first_runs_at_once_fill_the_cache_from_children(tmp_path):
+    runs = [start(WARM_UP, tmp_path) for _ in range(2)]
+    assert [run.communicate()[0].strip() for run in runs] == [b"1", b"1"]
+
+
+def test_kernels_run_where_nothing_can_be_cached(tmp_path):
+    (tmp_path / "a-file").touch()
+    assert start(WARM_UP, tmp_path / "a-file" / "cache").communicate()[0].strip() == b"0"
+
+
+def test_threads_keep_the_order_and_read_only_a_little_ahead():
+    taken = []
+    results = in_order(lambda item: -item, (taken.append(i) or i for i in range(1000)), 3)
+    assert [next(results) for _ in range(5)] == [0, -1, -2, -3, -4]
+    assert len(taken) < 20
+
+
+@given(st.floats(-1e30, 1e30), st.sampled_from(["r", ".3f", ".25f", "+.6E", "g"]))
+def test_numbers_parse_as_python_parses_them(value, style):
+    text = repr(value) if style == "r" else format(value, style)
+    (parsed,) = parse_numbers(Spans.of([text.encode()]))
+    assert parsed == pytest.approx(float(text), rel=1e-14, abs=1e-250)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "-", ".", "1e", "1e+", "e5", "1.2.3", "1,5", "--1", "0x1", "é"]
+)
+def test_what_is_no_number_parses_as_nan(text):
+    assert math.isnan(parse_numbers(Spans.of([text.encode(), b"5"]))[0])

@@ -1,0 +1,58 @@
+from collections import Counter
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexiscope as lx
+from lexiscope.corpus import files
+from naive_ngrams import as_text, sentences
+
+
+def index_of(text):
+    return lx.CorpusIndex.build(lx.Corpus.from_text(text))
+
+
+def following(lines, phrase):
+    marked = [["<s>", *line, "</s>"] for line in lines]
+    return [
+        line[i + len(phrase)]
+        for line in marked
+        for i in range(len(line) - len(phrase))
+        if line[i : i + len(phrase)] == phrase
+    ]
+
+
+@given(sentences, st.lists(st.sampled_from("aabbcz"), min_size=1, max_size=5), st.integers(1, 3))
+def test_equals_a_scan(monkeypatch, lines, phrase, copies):
+    monkeypatch.setattr(files, "CHUNK_BYTES", 16)
+    lines *= copies
+    index, text = index_of(as_text(lines)), " ".join(phrase)
+    expected = following(lines, phrase)
+    assert index.count(text) == len(expected)
+    assert dict(index.continuations(text)) == Counter(expected)
+    found = list(index.search(text))
+    assert [[*line.right.split(), "</s>"][0] for line in found] == expected
+    assert all(line.match == text and "".join(line).split() in lines for line in found)
+    longest = max(n for n in range(len(phrase) + 1) if not n or following(lines, phrase[-n:]))
+    assert index.longest_suffix(text).tokens == longest
+
+
+def test_long_repeats():
+    index = index_of("a b " * 3000 + "c")
+    assert index.count("a b " * 1000) == 2001
+    assert index.continuations("a b " * 2999) == [("a", 1), ("c", 1)]
+
+
+def test_lines_show_the_text_as_it_was_written():
+    index = index_of("Nothing here.\nThe Café’s owls, they  HUNT at night.\nOwls sleep.")
+    assert index.search("they hunt").rows(0, 9, width=12) == [
+        ("afé’s owls, ", "they  HUNT", " at night.")
+    ]
+    assert [line.match for line in index.search("<s> owls")] == ["Owls"]
+    assert index.longest_suffix("why do they hunt") == ("they  HUNT", 2, 1)
+    assert index.continuations("</s>") == []
+
+
+def test_an_unknown_word_does_not_match_a_literal_unk():
+    index = index_of("the <unk> hunt")
+    assert (index.count("the owls"), index.count("the <unk>")) == (0, 1)
