@@ -5,10 +5,9 @@ from __future__ import annotations
 import pkgutil
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from textual import events
-from textual.app import App, ComposeResult, SystemCommand
+from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.screen import Screen
@@ -22,6 +21,7 @@ from lexiscope_tui.keys import declared, key_names, meaning
 from lexiscope_tui.opening import Opened, get_ready_for_anything, open_paths
 from lexiscope_tui.panes import PANES
 from lexiscope_tui.panes.base import Pane
+from lexiscope_tui.typeahead import OrderedKeys
 from lexiscope_tui.widgets.frame import Heading, KeyHints, StatusLine
 from lexiscope_tui.workspace import OpenText, Workspace
 
@@ -32,7 +32,7 @@ _Result = TypeVar("_Result")
 _PANE_FOR_ROLE = {"language": "complete", "bpe": "bpe", "vectors": "vectors"}
 
 
-class LexiscopeApp(App[None]):
+class LexiscopeApp(OrderedKeys[None]):
     TITLE = "Lexiscope"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012
@@ -93,13 +93,15 @@ class LexiscopeApp(App[None]):
     def on_unmount(self) -> None:
         self.jobs.close(0)
 
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded:
-            self.status.tell("")
+    def before_key(self) -> None:
+        self.status.tell("")
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
         try:
-            await super().on_event(event)
+            return await super().run_action(*arguments, **options)
         except LexiscopeError as error:
             self._tell_error(error)
+            return True
 
     def tell(self, message: str, error: bool = False) -> None:
         """Show a message, literally, until the next key."""

@@ -173,7 +173,7 @@ class CompletePane(LanguagePane):
             self.offer_links(self.model.vocabulary.texts([token])[0])
 
     def action_type(self) -> None:
-        self._input.focus()
+        self.screen.set_focus(self._input)
 
     def _write(self, text: str) -> None:
         self._input.set_text(text.replace("\n", _NEWLINE))

@@ -150,7 +150,7 @@ class CorpusPane(Pane):
             self.visit(self._token)
 
     def action_search(self) -> None:
-        self._field.input.focus()
+        self.screen.set_focus(self._field.input)
 
     def action_results(self) -> None:
         self.take_focus()

@@ -149,7 +149,7 @@ class NgramsPane(LanguagePane):
             self._show_details()
 
     def action_filter(self) -> None:
-        self._field.input.focus()
+        self.screen.set_focus(self._field.input)
 
     def action_results(self) -> None:
         self.take_focus()

@@ -1,0 +1,72 @@
+"""Keys that arrive together, as they do over a slow link, take effect in the order typed.
+
+Textual sends each key to the focused widget at once, and handles bindings later. So in `/war`, the
+letters would go to the table that `/` was about to leave.
+"""
+
+from collections import deque
+from dataclasses import dataclass
+from typing import TypeVar
+
+from textual import events
+from textual.app import App
+from textual.message import Message
+
+_Result = TypeVar("_Result")
+
+# The first lap follows the key itself, and the second whatever message the key caused.
+_LAPS = 2
+_SECONDS_UNTIL_LOST = 0.2
+
+
+@dataclass
+class Chaser(Message):
+    """Bubbles up behind a key, so when it reaches the app that key has been dealt with."""
+
+    key: events.Event
+    laps: int
+
+
+class OrderedKeys(App[_Result]):
+    def __init__(self) -> None:
+        super().__init__()
+        self._typed_ahead: deque[events.Event] = deque()
+        self._in_hand: events.Event | None = None
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+            return
+        self._typed_ahead.append(event)
+        if self._in_hand is None:
+            await self._hand_on()
+        elif len(self._typed_ahead) == 1:
+            self._in_case_lost(self._in_hand)
+
+    async def on_chaser(self, chaser: Chaser) -> None:
+        if chaser.key is not self._in_hand:
+            return
+        if chaser.laps > 1:
+            self._chase(chaser.key, chaser.laps - 1)
+        else:
+            await self._hand_on()
+
+    def before_key(self) -> None:
+        """Called as each key's turn comes."""
+
+    async def _hand_on(self) -> None:
+        self._in_hand = key = self._typed_ahead.popleft() if self._typed_ahead else None
+        if key is None:
+            return
+        self.before_key()
+        if self._typed_ahead:
+            self._in_case_lost(key)
+        await super().on_event(key)
+        self._chase(key, _LAPS)
+
+    def _chase(self, key: events.Event, laps: int) -> None:
+        (self.focused or self.screen).post_message(Chaser(key, laps))
+
+    def _in_case_lost(self, key: events.Event) -> None:
+        """A chaser goes down with a dialog that closes under it."""
+        self.set_timer(_SECONDS_UNTIL_LOST, lambda: self.post_message(Chaser(key, 1)))
