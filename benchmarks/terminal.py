@@ -50,7 +50,7 @@ class Terminal:
         ready, _, _ = select.select([self._ours], [], [], max(seconds, 0))
         return os.read(self._ours, 1 << 16) if ready else b""
 
-    def wait_for(self, text: str, patience: float = 600) -> float:
+    def wait_for(self, text: str, patience: float = 120) -> float:
         """The time at which the text was painted."""
         seen = b""
         while text.encode() not in _ESCAPE.sub(b"", seen):

@@ -114,7 +114,9 @@ class KeyHints(Panel):
             shown, key=lambda a: ranks.get((a.node, a.binding.action), 0)
         ):
             name = binding.key_display or key_name(binding.key)
-            if (node, binding.action) in ranks and not (typing and len(name) == 1):
+            if (node, binding.action) in ranks and not (
+                typing and len(name) == 1 and name.isascii()
+            ):
                 keys.setdefault(binding.description, {}).setdefault(binding.action, name)
         always = hints([("Esc", "more keys")] if typing else [("?", "help"), ("q", "quit")])
         pairs = ((" ".join(names.values()), description) for description, names in keys.items())
