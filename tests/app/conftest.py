@@ -32,15 +32,18 @@ class User:
     async def until(self, condition):
         async with asyncio.timeout(PATIENCE):
             while not condition():
-                await asyncio.sleep(0.01)
+                await asyncio.sleep(0.003)
 
     async def settle(self):
         """Wait for the jobs, and for those that their results start."""
-        await self.pilot.pause(0)
-        while not self.app.jobs.idle:
-            await self.until(lambda: self.app.jobs.idle)
+        calm = 0
+        while calm < 2:
+            calm = calm + 1 if self._is_idle() else 0
+            await self.until(self._is_idle)
             await self.pilot.pause(0)
-        await self.pilot.pause()
+
+    def _is_idle(self):
+        return not self.app.is_running or (self.app.jobs.idle and not self.app.has_keys_in_hand)
 
     async def press(self, *keys):
         for key in keys:
@@ -61,6 +64,8 @@ class User:
 def drive(tmp_path, monkeypatch):
     """`async with drive("fruit", pane="ngrams") as user:`, in an empty folder."""
     monkeypatch.chdir(tmp_path)
+    # The pilot sleeps twice after each key. `settle` waits for exactly what is needed instead.
+    monkeypatch.setattr("textual._wait.SLEEP_GRANULARITY", 0.001)
 
     @asynccontextmanager
     async def run(*paths, size=(80, 24), settled=True, **options):

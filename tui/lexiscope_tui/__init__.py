@@ -2,6 +2,6 @@
 
 import os
 
-# A key often takes two frames: its echo, then its result. At Textual's 60 a second the wait between
-# them is most of the delay. Frames are drawn only when something has changed, so this costs nothing.
+# A key often takes two frames: its echo, then its result. At Textual's 60 a second, the wait
+# between them is most of the delay. A frame is drawn only if something has changed.
 os.environ.setdefault("TEXTUAL_FPS", "240")

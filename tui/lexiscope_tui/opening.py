@@ -32,6 +32,7 @@ def open_paths(
         warm(progress, READING)
         next(corpus.blocks(progress))
     for path in model_paths:
+        warm(progress, "lexiscope")  # there is no telling which kernels it will need
         progress.start("Checking the file")
         model = lx.load(path)
         if model.kind == "bpe":

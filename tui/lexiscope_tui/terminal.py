@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
+import select
 import signal
 import sys
+import threading
+import time
 from typing import TYPE_CHECKING
 
 from lexiscope.errors import InputError
@@ -12,7 +15,7 @@ from lexiscope.errors import InputError
 if TYPE_CHECKING:
     from lexiscope_tui.app import LexiscopeApp
 
-_SECONDS_TO_STOP = 0.5
+_SECONDS_TO_STOP = 0.35
 # How long a job's Python code may keep the keys waiting. Python's own figure is five times this.
 _SWITCH_SECONDS = 0.001
 
@@ -33,13 +36,35 @@ def take_keyboard() -> None:
 
 
 def run_to_the_end(app: LexiscopeApp) -> None:
+    def leave_soon(*_: object) -> None:
+        # On a thread, since a message posted from a signal handler would not wake an idle app.
+        threading.Thread(target=_leave, args=(app,), daemon=True).start()
+
     sys.setswitchinterval(_SWITCH_SECONDS)
-    for name in ("SIGHUP", "SIGTERM"):
+    for name in ("SIGHUP", "SIGTERM", "SIGINT"):
         if number := getattr(signal, name, None):
-            signal.signal(number, lambda *_: app.call_later(app.exit))
+            signal.signal(number, leave_soon)
+    if hasattr(select, "poll"):
+        threading.Thread(target=_leave_with_the_terminal, args=(app,), daemon=True).start()
     app.run()
     if not app.jobs.close(_SECONDS_TO_STOP):
         # A thread is still in compiled code, on arrays that an orderly exit would free.
         os._exit(app.return_code or 0)
     if app.return_code:
         sys.exit(app.return_code)
+
+
+def _leave_with_the_terminal(app: LexiscopeApp) -> None:
+    """A terminal can close with no SIGHUP, and Textual would then spin on its end of file."""
+    watch = select.poll()
+    watch.register(0, select.POLLHUP)
+    if any(events & select.POLLHUP for _, events in watch.poll()):
+        _leave(app)
+
+
+def _leave(app: LexiscopeApp) -> None:
+    """Ask, then insist: with its terminal gone, the app may never finish writing to it."""
+    app.call_later(app.exit)
+    time.sleep(_SECONDS_TO_STOP)
+    app.jobs.close(_SECONDS_TO_STOP)
+    os._exit(1)

@@ -11,12 +11,13 @@ from typing import TypeVar
 from textual import events
 from textual.app import App
 from textual.message import Message
+from textual.timer import Timer
 
 _Result = TypeVar("_Result")
 
 # The first lap follows the key itself, and the second whatever message the key caused.
 _LAPS = 2
-_SECONDS_UNTIL_LOST = 0.2
+_SECONDS_UNTIL_LOST = 0.05
 
 
 @dataclass
@@ -32,6 +33,11 @@ class OrderedKeys(App[_Result]):
         super().__init__()
         self._typed_ahead: deque[events.Event] = deque()
         self._in_hand: events.Event | None = None
+        self._watchdog: Timer | None = None
+
+    @property
+    def has_keys_in_hand(self) -> bool:
+        return self._in_hand is not None
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
@@ -40,8 +46,6 @@ class OrderedKeys(App[_Result]):
         self._typed_ahead.append(event)
         if self._in_hand is None:
             await self._hand_on()
-        elif len(self._typed_ahead) == 1:
-            self._in_case_lost(self._in_hand)
 
     async def on_chaser(self, chaser: Chaser) -> None:
         if chaser.key is not self._in_hand:
@@ -56,17 +60,16 @@ class OrderedKeys(App[_Result]):
 
     async def _hand_on(self) -> None:
         self._in_hand = key = self._typed_ahead.popleft() if self._typed_ahead else None
+        if self._watchdog:
+            self._watchdog.stop()
         if key is None:
             return
+        # A chaser goes down with a dialog that closes under it.
+        self._watchdog = self.set_interval(_SECONDS_UNTIL_LOST, lambda: self._chase(key, 1))
         self.before_key()
-        if self._typed_ahead:
-            self._in_case_lost(key)
         await super().on_event(key)
         self._chase(key, _LAPS)
 
     def _chase(self, key: events.Event, laps: int) -> None:
-        (self.focused or self.screen).post_message(Chaser(key, laps))
-
-    def _in_case_lost(self, key: events.Event) -> None:
-        """A chaser goes down with a dialog that closes under it."""
-        self.set_timer(_SECONDS_UNTIL_LOST, lambda: self.post_message(Chaser(key, 1)))
+        if self.screen_stack:
+            (self.focused or self.screen).post_message(Chaser(key, laps))

@@ -22,6 +22,7 @@ class Help(Dialog[None]):
     DEFAULT_CSS = """
     Help > #box { width: 120; padding: 0 1 0 2; }
     Help VerticalScroll { height: auto; max-height: 100%; scrollbar-size-vertical: 1; }
+    Help VerticalScroll { scrollbar-color: ansi_bright_black; scrollbar-background: $background; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,q,enter", "dismiss", show=False),

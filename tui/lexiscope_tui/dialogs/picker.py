@@ -23,13 +23,15 @@ class _Entry:
     name: str
     about: str
     enters: bool = False
+    in_full: str = ""
 
 
 class Picker(Dialog[str]):
     DEFAULT_CSS = """
-    Picker > #box { width: 100; height: 26; padding: 1 1 0 1; }
+    Picker > #box { width: 78; height: 26; padding: 1 1 0 1; }
     Picker Field, Picker #problem { margin: 0 0 1 2; }
-    Picker #problem { height: 2; margin-bottom: 0; }
+    Picker #problem { height: 3; margin-bottom: 0; }
+    Picker #about { height: 2; margin: 1 0 0 2; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", show=False),
@@ -43,16 +45,16 @@ class Picker(Dialog[str]):
         super().__init__(title, "↑↓ choose · Tab complete · Enter open · Esc close")
         self._problem = problem
         self._field = Field("Path", placeholder="a file, a folder, a glob or a name below")
-        self._table = Table([Column(width=12, grow=1), Column(width=48, grow=2)])
+        self._table = Table([Column(width=30, grow=1), Column(width=30)])
         self._table.can_focus = False
+        self._about = Panel(id="about")
         self._entries: list[_Entry] = []
 
     def contents(self) -> Iterable[Widget]:
         if self._problem:
             yield (problem := Panel(id="problem"))
             problem.show(lambda width, height: wrap(line(("✗ ", BAD), self._problem), width))
-        yield self._field
-        yield self._table
+        yield from (self._field, self._table, self._about)
 
     def on_mount(self) -> None:
         self.on_input_changed()
@@ -60,6 +62,10 @@ class Picker(Dialog[str]):
     def on_input_changed(self) -> None:
         self._entries = _entries(self._field.input.value)
         self._table.set_rows([(entry.name, line((entry.about, QUIET))) for entry in self._entries])
+        self.on_table_highlighted()
+
+    def on_table_highlighted(self) -> None:
+        self._about.say(self._entries[self._table.cursor].in_full)
 
     def on_input_submitted(self) -> None:
         entry = self._entries[self._table.cursor]
@@ -90,7 +96,11 @@ def _entries(typed: str) -> list[_Entry]:
             if item.name.startswith(start) and (start or not item.name.startswith("."))
         ]
     found.sort(key=lambda entry: (entry.path.rstrip("/") != typed, not entry.enters, entry.name))
-    named = [_Entry(n, n, entry.summary) for n, entry in CORPORA.items() if n.startswith(typed)]
+    named = [
+        _Entry(n, n, "lesson" if entry.lesson else "corpus", in_full=entry.summary)
+        for n, entry in CORPORA.items()
+        if n.startswith(typed)
+    ]
     if typed and not start and found:
         return [_Entry(typed, "./", "every text file in this folder"), *found]
     entries = sorted([*named, *found], key=lambda entry: entry.path.rstrip("/") != typed)

@@ -18,7 +18,9 @@ from lexiscope_tui.workspace import warm
 if TYPE_CHECKING:
     from lexiscope_tui.dialogs.form import Answers
 
-_KERNELS = "lexiscope.ngram"
+_KERNELS = [
+    f"lexiscope.ngram.{name}" for name in ("stream", "sorting", "counting", "count_column", "trie")
+]
 _FIRST_MODEL = "first language model"
 
 
@@ -48,7 +50,7 @@ class LanguagePane(Pane):
         self._wanted = None
 
         def first_model(progress: Progress) -> lx.LanguageModel:
-            warm(progress, *text.kernel_modules, _KERNELS)
+            warm(progress, *text.kernel_modules, *_KERNELS)
             make = partial(Recipe.first_for(text).make, text, None, progress)
             return _primed(text.once(_FIRST_MODEL, make, progress))
 
@@ -56,17 +58,13 @@ class LanguagePane(Pane):
             text.forget(_FIRST_MODEL)
             self._adopt(None, model)
 
-        def check(progress: Progress) -> lx.LanguageModel:
-            assert used
-            warm(progress, *text.kernel_modules, _KERNELS)
-            return _primed(cast("lx.LanguageModel", used.model))
-
         if used is None:
             self.wait(f"Counting the n-grams of {text.name}…")
             self.job("Training", first_model, adopt)
         elif used.path and not used.altered:
             self.wait("Getting the model ready…")
-            self.job("Opening", check, self._show)
+            model = cast("lx.LanguageModel", used.model)
+            self.job("Opening", lambda progress: _primed(model), self._show)
         else:
             self._show(cast("lx.LanguageModel", used.model))
 
@@ -76,6 +74,12 @@ class LanguagePane(Pane):
         if self._wanted or not self.is_ready:
             return self._wanted or Recipe.first_for(self.workspace.text)
         return Recipe.of(self.model)
+
+    def names(self) -> tuple[str, str]:
+        tokenizer, model = super().names()
+        recipe = Recipe.of(cast("lx.LanguageModel", self.in_use.model)) if self.in_use else None
+        alpha = f" α={recipe.alpha_in_force:g}" if recipe and recipe.takes_alpha else ""
+        return tokenizer, model + alpha
 
     def model_commands(self) -> tuple[list[list[str]], str]:
         """The commands that make the model, if no file holds it yet, and the name of its file."""
@@ -134,7 +138,7 @@ class LanguagePane(Pane):
 
         def work(progress: Progress) -> lx.LanguageModel:
             if recounts:
-                warm(progress, *text.kernel_modules, _KERNELS)
+                warm(progress, *text.kernel_modules, *_KERNELS)
             return _primed(recipe.make(text, current, progress))
 
         self._wanted = recipe

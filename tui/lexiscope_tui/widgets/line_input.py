@@ -31,6 +31,9 @@ class LineInput(Input):
         width: 1fr; height: 1; padding: 0; border: none;
         background: transparent; background-tint: transparent;
     }
+    LineInput > .input--selection, LineInput:ansi > .input--selection {
+        background: ansi_default; color: ansi_default; text-style: underline;
+    }
     LineInput > .input--cursor, LineInput:ansi > .input--cursor {
         background: ansi_default; color: ansi_default; text-style: reverse;
     }

@@ -75,7 +75,7 @@ class Plot:
             xy = np.column_stack(
                 [np.log10(x) if self.log_x else x, np.log10(y) if self.log_y else y]
             )
-        return xy[np.isfinite(xy).all(axis=1)]
+        return np.compress(np.isfinite(xy).all(axis=1), xy, axis=0)
 
     def _legend(self) -> Text:
         return Text("  ").join(

@@ -43,9 +43,9 @@ class Candidates(Table):
     def show_distribution(self, distribution: Distribution) -> None:
         self.distribution, self.ids = distribution, distribution.ranked(_MOST).tolist()
         self.cursor = 0
-        self.arrange()
+        self.decode()
 
-    def arrange(self) -> None:
+    def decode(self) -> None:
         """Decode under as many strategies as fit, the chosen one among them."""
         if (distribution := self.distribution) is None:
             return
@@ -60,13 +60,13 @@ class Candidates(Table):
         self.set_source(len(self.ids), self._rows, cursor=None)
 
     def on_resize(self) -> None:
-        self.arrange()
+        self.decode()
 
     def values(self) -> Iterator[list[object]]:
         """Every candidate under every strategy."""
         if distribution := self.distribution:
             decoded = [each.decoding.apply(distribution) for each in self.strategies]
-            columns = [each.probabilities for each in (distribution, *decoded)]
+            columns = [distribution.probabilities, *(each.probabilities for each in decoded)]
             tokens = distribution.model.vocabulary.texts(self.ids)
             for id, token in zip(self.ids, tokens, strict=True):
                 yield [token, *(float(column[id]) for column in columns)]

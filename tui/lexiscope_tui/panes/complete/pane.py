@@ -154,7 +154,7 @@ class CompletePane(LanguagePane):
             self.tell("Greedy has no setting. ^N chooses another strategy.")
         elif step:
             self.strategy.move(step)
-        self._candidates.arrange()
+        self._candidates.decode()
         self._sample_soon()
 
     def action_resample(self) -> None:

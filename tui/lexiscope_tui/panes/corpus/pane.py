@@ -126,7 +126,7 @@ class CorpusPane(Pane):
 
     def export(self) -> Export:
         if self._phrase:
-            found = self._occurrences.found or []
+            found: Concordance | tuple[()] = self._occurrences.found or ()
             return Export("concordance", ["left", "match", "right"], found, len(found))
         stats, count = self._stats, len(self._stats.ranked_ids)
         rows = (row for i in range(0, count, 1024) for row in stats.commonest(i, i + 1024))

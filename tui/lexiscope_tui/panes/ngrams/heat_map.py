@@ -1,5 +1,6 @@
 """A grid of bigrams: a row for each context, a column for each token that might follow."""
 
+from bisect import bisect
 from typing import ClassVar
 
 from rich.cells import cell_len
@@ -15,7 +16,8 @@ from lexiscope_tui.panes.ngrams.query import phrase_of
 from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.widgets.table import fit
 
-_SHADES = ((0.3, "██"), (0.1, "▓▓"), (0.01, "▒▒"), (0.001, "░░"), (0, "  "))
+_SHADES = " ░▒▓█"
+_WIDEST_RANGE = 1000
 _MOST_WORDS, _USUAL_WORDS, _WIDEST_LABEL = 40, 12, 12
 
 
@@ -33,6 +35,7 @@ class HeatMap(Panel, can_focus=True):
     def __init__(self) -> None:
         super().__init__("Heat map", id="map")
         self.grid: list[list[NgramRow]] = []
+        self._levels: list[float] = []
         self._row = self._column = 0
 
     @property
@@ -47,7 +50,9 @@ class HeatMap(Panel, can_focus=True):
             return
         words = " ".join(words.split(" ")[:_MOST_WORDS]) or _commonest(model)
         self.grid = [row for row in bigram_grid(model, words) if row]
-        self.set_title("P(column | row)", "░ .001  ▒ .01  ▓ .1  █ .3")
+        self._levels = _levels([cell.prob for row in self.grid for cell in row if cell.prob])
+        key = (f"{s} {probability(p)}" for s, p in zip(_SHADES[1:], self._levels, strict=False))
+        self.set_title("P(column | row)", "  ".join(key))
         self.action_move(0, 0)
         self.show(self._draw_grid)
 
@@ -76,18 +81,27 @@ class HeatMap(Panel, can_focus=True):
         lines = [line(" " * margin, more[0], *header, more[1])]
         for r in _window(self._row, len(contexts), height - 1):
             cells = [
-                _cell(self.grid[r][c], (r, c) == (self._row, self._column), each) for c in columns
+                self._cell(self.grid[r][c], (r, c) == (self._row, self._column), each)
+                for c in columns
             ]
             lines += [line()] * spaced
             lines.append(line("  ", label(contexts[r], margin, r == self._row), *cells))
         return lines
 
+    def _cell(self, row: NgramRow, chosen: bool, width: int) -> Text:
+        shade = _SHADES[bisect(self._levels, row.prob)] * 2
+        style = BAD if not row.prob else QUIET if row.count == 0 else PLAIN
+        figure = (probability(row.prob), KEY + SELECTED if chosen else style)
+        return fit(line((shade, ACCENT), figure), width)
 
-def _cell(row: NgramRow, chosen: bool, width: int) -> Text:
-    shade = next(shade for least, shade in _SHADES if row.prob >= least)
-    style = BAD if not row.prob else QUIET if row.count == 0 else PLAIN
-    figure = (probability(row.prob), KEY + SELECTED if chosen else style)
-    return fit(line((shade, ACCENT), figure), width)
+
+def _levels(probabilities: list[float]) -> list[float]:
+    """Where each shade begins, evenly spaced on a log scale."""
+    if not probabilities:
+        return []
+    most = max(probabilities)
+    least = max(min(probabilities), most / _WIDEST_RANGE)
+    return [least * (most / least) ** (step / 4) for step in range(4)]
 
 
 def _window(cursor: int, count: int, room: int) -> range:

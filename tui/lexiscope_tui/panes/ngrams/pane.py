@@ -24,6 +24,7 @@ from lexiscope_tui.panes.why import Why
 from lexiscope_tui.widgets.line_input import Field
 
 _FILTER_HINT = "a context, a pattern such as of * people, or a count such as >100"
+_LESSON_HINT = "type a word to see all that might follow it, the zeros too"
 _MAP_HINT = "the words to compare, such as we must not"
 
 
@@ -35,10 +36,10 @@ class NgramsPane(LanguagePane):
 
         raw       P(w | h) = C(hw) / C(h)
         laplace   P(w | h) = (C(hw) + α) / (C(h) + αV)
-        the rest  mix in, or back off to, h′: the context less its first token
+        others    lean on P(w | h′), where h′ is h less its first token
 
-    The filter takes tokens, * for any token, and bounds on the count: of * people >2. To see a
-    zero, open the lesson "fruit", type love, and then step through the methods with s.
+    A filter such as "of * people >2" has tokens, * for any token, and bounds on the count. To see
+    a zero, open the lesson "fruit", filter by love, and step through the methods with s.
     """
     FOCUS = "#rows, #map"
     SCOPED_CSS = False  # some rules begin with the screen's size
@@ -98,6 +99,7 @@ class NgramsPane(LanguagePane):
         if fresh:
             self._rows.show_nothing("")
             self._query = replace(self._query, unseen=self.workspace.text.is_lesson)
+            self._field.input.placeholder = _MAP_HINT if self._on_map else self._filter_hint
         self._ask(self._query, 0 if fresh else self._rows.cursor)
 
     def visit(self, text: str) -> None:
@@ -219,6 +221,10 @@ class NgramsPane(LanguagePane):
         return self.has_class("-map")
 
     @property
+    def _filter_hint(self) -> str:
+        return _LESSON_HINT if self.workspace.text.is_lesson else _FILTER_HINT
+
+    @property
     def _ngram(self) -> list[int]:
         if not self._on_map:
             return self._rows.ngram
@@ -227,7 +233,7 @@ class NgramsPane(LanguagePane):
 
     def _show_map(self, shown: bool) -> None:
         self.set_class(shown, "-map")
-        self._field.input.placeholder = _MAP_HINT if shown else _FILTER_HINT
+        self._field.input.placeholder = _MAP_HINT if shown else self._filter_hint
         self._field.input.set_text(self._words if shown else self._query.text)
         self.take_focus()
 
