@@ -34,7 +34,7 @@ def open_paths(
     for path in model_paths:
         warm(progress, "lexiscope")  # there is no telling which kernels it will need
         progress.start("Checking the file")
-        model = lx.load(path)
+        model = lx.load(path, progress=progress)
         if model.kind == "bpe":
             opened.models["bpe"] = InUse(model, path)
         elif isinstance(model, lx.Tokenizer):
