@@ -1,6 +1,7 @@
 """Commands for tokenizers."""
 
 import sys
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -154,19 +155,14 @@ def merges(
         Take the counts from this corpus, and add its bytes per token after each merge.
     """
     bpe = lx.load(tokenizer, lx.BPE, split=split)
-    listed = bpe.merges(0, row_limit(limit))
-    columns = ["step", "left", "right", "count", "token", "id"]
-    rows = [[m.step, m.left, m.right, m.occurrences, m.token, m.id] for m in listed]
-    if on is not None:
-        with reporting() as progress:
-            history = bpe.history(reading.corpus(on), progress=progress)
-        columns.append("bytes_per_token")
-        for step, (row, ratio) in enumerate(
-            zip(rows, history.bytes_per_token[1:].tolist(), strict=False), 1
-        ):
-            row[3] = history.occurrences(step)
-            row.append(ratio)
-    print_rows(columns, rows, json, tokens=("left", "right", "token"))
+    most, tokens = row_limit(limit), ("left", "right", "token")
+    if on is None:
+        rows = ((*merge[:3], merge.occurrences, *merge[3:5]) for merge in bpe.merges(0, most))
+        print_rows(["step", "left", "right", "count", "token", "id"], rows, json, tokens=tokens)
+        return
+    with reporting() as progress:
+        history = bpe.history(reading.corpus(on), progress=progress)
+    print_rows(history.COLUMNS, islice(history.rows(), most), json, tokens=tokens)
 
 
 def pairs(

@@ -25,6 +25,8 @@ from lexiscope.tokenize.bpe.pair_counts import PairCounts
 if TYPE_CHECKING:
     from lexiscope.tokenize.bpe.model import BPE
 
+_FEW_WORDS = 30
+
 
 class Pair(NamedTuple):
     left: str
@@ -52,6 +54,8 @@ class Branch:
 class History:
     """Step k is the state after k merges. Every count is taken from this corpus."""
 
+    COLUMNS = ("step", "left", "right", "count", "token", "id", "bytes_per_token")
+
     def __init__(self, bpe: BPE, corpus: Corpus, threads: int | None, progress: Progress) -> None:
         self.bpe, self.steps = bpe, len(bpe.table)
         counted = PieceCounts.of_corpus(corpus, bpe.pipeline, threads, progress)
@@ -68,9 +72,13 @@ class History:
         self._joined_words = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[joins]
         weights = self._counts[self._joined_words]
         self._pairs = PairCounts(words, self._counts, bpe.table, trace, weights, progress)
-        self.bytes = int(self._pieces.lengths @ self._counts)
+        self._occurrences = self._pairs.of_merges(bpe.table, self._first_join)
         self.tokens: I64 = lengths @ self._counts - np.append(0, weights.cumsum())[self._first_join]
         """The length of the corpus in tokens, at each step."""
+        self.bytes_per_token: F64 = self._pieces.lengths @ self._counts / self.tokens.clip(1)
+        self.highest_count = int(self._counts.max(initial=0))
+        self.all_words = np.arange(len(self)) if self.is_small else largest(self._counts, len(self))
+        """A few words as the corpus has them, or many with the commonest first."""
         self.made_at = np.zeros(bpe.size, np.int64)
         """The step that makes each token, or 0. Of several, it is the one that the corpus uses."""
         for ranks in (np.arange(self.steps)[::-1], trace[::-1, 0]):
@@ -81,10 +89,16 @@ class History:
         self.sizes: I64 = np.bincount(self.made_at[real], minlength=self.steps + 1).cumsum()
         """The size of the vocabulary at each step."""
 
-    @property
-    def bytes_per_token(self) -> F64:
-        """The compression at each step."""
-        return self.bytes / np.maximum(self.tokens, 1)
+    def rows(self) -> Iterator[tuple[int, str, str, int, str, int, float]]:
+        """`COLUMNS` for each merge."""
+        for step, left, right, token, number, _ in self.bpe.merges():
+            ratio = float(self.bytes_per_token[step])
+            yield step, left, right, self.occurrences(step), token, number, ratio
+
+    def curve(self, first: int, last: int, points: int) -> tuple[I64, F64]:
+        """Vocabulary size and compression at some steps, closer together early on."""
+        steps = np.unique(np.geomspace(first + 1, last + 1, points).round().astype(np.int64)) - 1
+        return self.sizes[steps], self.bytes_per_token[steps]
 
     @property
     def tie_rule(self) -> str:
@@ -93,9 +107,7 @@ class History:
     def occurrences(self, step: int) -> int:
         """How often the pair that this step merges stood in the corpus just before it."""
         require(1 <= step <= self.steps, f"The merges run from 1 to {self.steps:,}.")
-        table = self.bpe.table
-        pair = self._pairs.find(int(table.left[step - 1]), int(table.right[step - 1]))
-        return 0 if pair is None else int(self._counts_at(step - 1)[pair])
+        return int(self._occurrences[step - 1])
 
     def next_pairs(self, step: int, limit: int = 10) -> list[Pair]:
         """The commonest pairs after a step, in the order in which training would take them.
@@ -123,8 +135,12 @@ class History:
         """The number of distinct words, which are numbered as they were first seen."""
         return len(self._counts)
 
-    def commonest(self) -> I64:
-        return np.argsort(-self._counts, kind="stable")
+    @property
+    def is_small(self) -> bool:
+        return len(self) <= _FEW_WORDS
+
+    def word(self, number: int) -> str:
+        return self._pieces[number].decode()
 
     def changed(self, step: int) -> I64:
         """The words that a step changed, commonest first."""
@@ -146,13 +162,11 @@ class History:
         ids: list[int] = self.bpe.encoder.locate(Block.of_texts([text]), False, step).ids.tolist()
         return ids
 
-    def tree(self, token: int) -> Branch:
+    def tree(self, token: int, depth: int = 64) -> Branch:
         (text,) = self.bpe.vocabulary.texts([token])
         step, table = int(self.made_at[token]), self.bpe.table
-        if not step:
-            return Branch(text, token, 0, ())
-        parts = self.tree(int(table.left[step - 1])), self.tree(int(table.right[step - 1]))
-        return Branch(text, token, step, parts)
+        parts = (table.left[step - 1], table.right[step - 1]) if step and depth else ()
+        return Branch(text, token, step, tuple(self.tree(int(part), depth - 1) for part in parts))
 
     def search(self, text: str) -> I64:
         """The tokens that hold a text: those that are little else first, then by step."""

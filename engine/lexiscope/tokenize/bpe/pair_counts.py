@@ -5,7 +5,7 @@ import numpy as np
 from lexiscope.corpus.spans import Spans, padded
 from lexiscope.native.arrays import I32, I64, U32, Out
 from lexiscope.native.intrinsics import at
-from lexiscope.native.jit import kernel
+from lexiscope.native.jit import inline, kernel
 from lexiscope.progress import Progress
 from lexiscope.tokenize.bpe.alphabet import Words
 from lexiscope.tokenize.bpe.merges import NO_TOKEN, MergeTable
@@ -34,8 +34,8 @@ class PairTable:
         """The number of `ids[i], ids[i + 1]`, for every `stride`-th i."""
         return self._table.add(_as_strings(ids, stride))
 
-    def find(self, ids: U32) -> U32:
-        return self._table.find(_as_strings(ids, 1))
+    def find(self, ids: U32, stride: int = 1) -> U32:
+        return self._table.find(_as_strings(ids, stride))
 
 
 def _as_strings(ids: U32, stride: int) -> Spans:
@@ -84,6 +84,13 @@ class PairCounts:
             self._latest = joins, counts
         return counts
 
+    def of_merges(self, table: MergeTable, first_joins: I64) -> I64:
+        """The count of each merge's pair just before its first join."""
+        pairs = self._table.find(np.stack([table.left, table.right], 1).reshape(-1), stride=2)
+        found, touched = np.zeros(len(table), np.int64), self._touched.reshape(-1)
+        _watch(touched, self._weights, self._snapshots[0].copy(), pairs, first_joins, found)
+        return found
+
     def find(self, left: int, right: int) -> int | None:
         pair = int(self._table.find(np.array([left, right], np.uint32))[0])
         return None if pair == MISSING else pair
@@ -109,9 +116,24 @@ class PairCounts:
         return counts
 
 
+@inline
+def _apply(touched: U32, join: int, weight: int, counts: I64) -> None:
+    for k in range(_TOUCHED):
+        counts[touched[at(_TOUCHED * join + k)]] += -weight if k < _ENDED else weight
+
+
 @kernel
 def _replay(touched: U32, weights: I64, sign: int, counts: Out[I64]) -> None:
     for join in range(len(weights)):
-        weight = sign * weights[join]
-        for k in range(_TOUCHED):
-            counts[touched[at(_TOUCHED * join + k)]] += -weight if k < _ENDED else weight
+        _apply(touched, join, sign * weights[join], counts)
+
+
+@kernel
+def _watch(
+    touched: U32, weights: I64, counts: Out[I64], pairs: U32, first_joins: I64, found: Out[I64]
+) -> None:
+    for step in range(len(pairs)):
+        if pairs[step] != MISSING:
+            found[step] = counts[pairs[step]]
+        for join in range(first_joins[step], first_joins[step + 1]):
+            _apply(touched, join, weights[join], counts)

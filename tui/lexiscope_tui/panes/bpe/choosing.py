@@ -1,0 +1,44 @@
+"""A tokenizer that the user names: a file, or a name on Hugging Face."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+import lexiscope as lx
+from lexiscope.errors import require
+from lexiscope_tui.dialogs.form import Answers, Setting
+
+_Kind = TypeVar("_Kind", bound="lx.Tokenizer")
+_OWN = "its own"
+
+
+@dataclass(frozen=True)
+class Named:
+    name: str
+    split: str | None = None
+
+    @staticmethod
+    def settings() -> list[Setting]:
+        return [
+            Setting("name", "Tokenizer", "", "A file, or a name such as openai-community/gpt2."),
+            Setting(
+                "split",
+                "Split",
+                _OWN,
+                "Only a .tiktoken file needs to be told.",
+                (_OWN, "o200k", "cl100k", "gpt2"),
+            ),
+        ]
+
+    @classmethod
+    def from_answers(cls, answers: Answers) -> Named:
+        require(answers["name"].strip(), "Give a file, or a name such as openai-community/gpt2.")
+        return cls(answers["name"].strip(), None if answers["split"] == _OWN else answers["split"])
+
+    def load(self, kind: type[_Kind]) -> _Kind:
+        return lx.load(self.name, kind, split=self.split)
+
+    @property
+    def arguments(self) -> list[str]:
+        return ["--split", self.split] if self.split else []
