@@ -11,12 +11,14 @@ BATCH_BYTES = 1 << 16  # peers run in parallel over a batch of texts
 
 
 def our_training(trial: Trial) -> Figures:
-    import lexiscope as lx
+    import numba  # noqa: F401 - imports are not timed, for anyone
 
-    train = lx.BPE.train
+    import lexiscope as lx
+    import lexiscope.tokenize.bpe.training
+
     with trial.timed():
         corpus = lx.Corpus.read(trial.data.text("train"))
-        bpe = train(corpus, VOCABULARY, split="gpt2", threads=trial.threads)
+        bpe = lx.BPE.train(corpus, VOCABULARY, split="gpt2", threads=trial.threads)
     return {"vocabulary": bpe.size}
 
 
@@ -72,7 +74,7 @@ def our_encoding(trial: Trial) -> Figures:
     import lexiscope as lx
 
     gpt2 = lx.load(GPT2, lx.BPE)
-    gpt2.encode("Loading is not timed, for anyone.")
+    lx.encode_documents(gpt2, lx.Corpus.from_text("Loading is not timed, for anyone.")).array()
     with trial.timed():
         corpus = lx.Corpus.read(trial.data.text("train"))
         ids = lx.encode_documents(gpt2, corpus, threads=trial.threads).array()

@@ -6,7 +6,9 @@ import lexiscope as lx
 async def test_stepping_through_the_lecture(drive):
     async with drive("low", pane="bpe") as user:
         assert "3 tie: seen first" in user.text
-        await user.press("l", "right", "j")
+        await user.press("l")
+        assert "e + s → es   9 times, tied with 2 more" in user.text
+        await user.press("right", "j")
         for shown in ("step 3 of 9", "est + </w> → est</w>   9 times", "vocabulary 14"):
             assert shown in user.text
         assert "n e w [est</w>]" in user.text

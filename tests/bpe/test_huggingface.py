@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import lexiscope as lx
 from lexiscope.corpus.files import TextFile
+from lexiscope.corpus.spans import Block
 from lexiscope.tokenize.bpe.splits import SPLITS
 from naive_bpe import AWKWARD, any_text, awkward_text
 
@@ -74,7 +75,7 @@ def assert_same(ours, theirs, text):
     theirs.encode_special_tokens = True
     plain = theirs.encode(text, add_special_tokens=False).ids
     theirs.encode_special_tokens = False
-    assert ours.encode(text) == plain
+    assert ours.encode(text) == ours.encode_block(Block.of_texts([text])).ids.tolist() == plain
 
 
 @pytest.mark.parametrize("name", PUBLISHED)

@@ -64,7 +64,10 @@ class EncodedDocuments:
 
     def array(self) -> U32:
         """All the ids, in the narrowest unsigned type that holds any of the tokenizer's."""
-        return np.concatenate([run.astype(self._element) for run in self.runs()])
+        grown = bytearray()  # grows in place, where joining parts would take twice the memory
+        for run in self.runs():
+            grown += run.astype(self._element).data
+        return np.frombuffer(grown, self._element)
 
     def save(self, path: PathLike) -> int:
         """Write `array` to a `.npy` file as it is made. Returns its length."""

@@ -1,10 +1,11 @@
 """Text to ids: the pipeline, the alphabet and the merges, one after another."""
 
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 
-from lexiscope.corpus.spans import Block, Spans
+from lexiscope.corpus.spans import Block, Spans, utf8
 from lexiscope.native.arrays import I64, U32
 from lexiscope.tokenize.bpe.alphabet import Alphabet, Words
 from lexiscope.tokenize.bpe.merges import NEVER, MergeTable
@@ -12,6 +13,9 @@ from lexiscope.tokenize.bpe.piece_cache import PieceCache
 from lexiscope.tokenize.bpe.pipeline import TEXT, Pipeline, Segments
 from lexiscope.tokenize.tokenizer import LocatedTokens, Tokens
 from lexiscope.tokenize.vocabulary import Vocabulary
+
+_SHORT_TEXT = 120
+_MOST_RECENT = 1 << 16
 
 
 class Encoder:
@@ -23,6 +27,7 @@ class Encoder:
         self.alphabet = alphabet
         self._pipeline, self._table, self._whole = pipeline, table, whole
         self._idle: list[PieceCache] = []
+        self._recent: dict[str, list[int]] = {}
 
     def merge(self, pieces: Spans, steps: int = NEVER, locate: bool = False) -> Words:
         """The tokens of each piece, after so many steps."""
@@ -31,7 +36,21 @@ class Encoder:
         return self._table.apply(self.alphabet.spell(pieces, whole, locate), steps)
 
     def encode_text(self, text: str, special: bool) -> list[int]:
-        ids: list[int] = self.encode(Block.of_texts([text]), special).ids.tolist()
+        """A few words are quicker through the pattern and a dict than through any arrays."""
+        split = self._pipeline.splitter if len(text) <= _SHORT_TEXT and not special else None
+        if split is None:
+            ids: list[int] = self.encode(Block.of_texts([text]), special).ids.tolist()
+            return ids
+        known, pieces = self._recent, split(text)
+        if missing := [piece for piece in pieces if piece not in known]:
+            words = self.merge(Spans.of(map(utf8, missing)))
+            merged, bounds = words.ids.tolist(), pairwise(words.bounds.tolist())
+            known.update(zip(missing, (merged[a:b] for a, b in bounds), strict=True))
+            if len(known) > _MOST_RECENT:
+                self._recent = {}
+        ids = []
+        for piece in pieces:
+            ids += known[piece]
         return ids
 
     def encode(self, block: Block, special: bool) -> Tokens:

@@ -76,7 +76,6 @@ class History:
         self.tokens: I64 = lengths @ self._counts - np.append(0, weights.cumsum())[self._first_join]
         """The length of the corpus in tokens, at each step."""
         self.bytes_per_token: F64 = self._pieces.lengths @ self._counts / self.tokens.clip(1)
-        self.highest_count = int(self._counts.max(initial=0))
         self.all_words = np.arange(len(self)) if self.is_small else largest(self._counts, len(self))
         """A few words as the corpus has them, or many with the commonest first."""
         self.made_at = np.zeros(bpe.size, np.int64)
@@ -131,6 +130,14 @@ class History:
         counts = self._counts_at(step)
         return int(np.count_nonzero(counts == counts.max(initial=1)))
 
+    def tied_with(self, step: int) -> int:
+        """How many other pairs had the highest count, if this step's merge was one of them."""
+        won = self.occurrences(step) == self._counts_at(step - 1).max(initial=1)
+        return self.ties(step - 1) - 1 if won else 0
+
+    def highest_count(self, words: I64) -> int:
+        return int(self._counts[words].max(initial=0))
+
     def __len__(self) -> int:
         """The number of distinct words, which are numbered as they were first seen."""
         return len(self._counts)
@@ -148,7 +155,7 @@ class History:
         joins = slice(self._first_join[max(step - 1, 0)], self._first_join[step])
         words = self._joined_words[joins].astype(np.int64)
         words = words[np.diff(words, prepend=-1) != 0]
-        return words[np.argsort(-self._counts[words], kind="stable")]
+        return words.take(np.argsort(-self._counts[words], kind="stable"))
 
     def words(self, step: int, which: I64) -> list[Word]:
         self._check(step)

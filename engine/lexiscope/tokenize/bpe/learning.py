@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexiscope.errors import require
-from lexiscope.native.arrays import I32, I64, U32, Out
+from lexiscope.native.arrays import I32, I64, Out
 from lexiscope.native.intrinsics import at, prefetch
 from lexiscope.native.jit import inline, kernel, subroutine
 from lexiscope.progress import Progress
@@ -94,10 +94,9 @@ def _begin(
 ) -> _State:
     symbols, tokens = len(words.ids), len(lengths) + steps
     table, cells = PairTable(), np.empty((symbols, 4), np.int32)
-    numbers = np.empty(symbols, np.uint32)
     for start in range(0, symbols, 1 << 16):
         numbered = table.add(words.ids[start : start + (1 << 16) + 1])
-        numbers[start : start + len(numbered)] = numbered
+        cells[start : start + len(numbered), _PAIR] = numbered
         progress.advance(0)
     # Generous sizes cost nothing: memory that is never written is never taken.
     room = len(table) + min(symbols, 1 << 22) + 4 * tokens
@@ -117,7 +116,7 @@ def _begin(
     pairs = state.pairs.reshape(-1, 4)[: len(table)]
     pairs[:] = 0
     pairs[:, _TOKENS] = left << 32 | right
-    _count_pairs(state, numbers, words.bounds, first_seen)
+    _count_pairs(state, words.bounds, first_seen)
     return state
 
 
@@ -146,7 +145,11 @@ def _learn(state: _State, first_seen: bool, min_count: int) -> None:
         state.merges[3 * step], state.merges[3 * step + 1] = left, right
         state.merges[3 * step + 2] = queued_count
         made = _join(state, pair, token)
-        _list_places(state, first_new, made, first_seen)
+        _allot_places(state, first_new)
+        for index in range(made):
+            _list_place(state, state.fresh[at(2 * index)], state.fresh[at(2 * index + 1)])
+        for new in range(first_new, tally[_PAIRS]):
+            _enqueue(state, new, first_seen)
         tally[_STEP] += 1
         work += made
 
@@ -200,25 +203,25 @@ def _pair_of(state: _State, neighbour: int, tokens: int, first_new: int) -> int:
 def _occurs(state: _State, place: int, pair: int, weight: int, made: int) -> int:
     state.cells[at(4 * place + _PAIR)] = pair
     state.pairs[at(4 * pair + _COUNT)] += weight
-    state.pairs[at(4 * pair + _LAST)] += 1  # how many places, until `_list_places` lays them out
+    state.pairs[at(4 * pair + _LAST)] += 1  # how many places, until `_allot_places`
     state.fresh[at(2 * made)], state.fresh[at(2 * made + 1)] = place, pair
     return made + 1
 
 
-@subroutine
-def _list_places(state: _State, first_new: int, made: int, first_seen: bool) -> None:
-    """Give each new pair its list of places, and its turn in the queue."""
+@inline
+def _allot_places(state: _State, first_new: int) -> None:
+    """Give each new pair an empty list, with room for its places."""
     pairs, tally = state.pairs, state.tally
     for pair in range(first_new, tally[_PAIRS]):
         size = pairs[4 * pair + _LAST]
         pairs[4 * pair + _FIRST] = pairs[4 * pair + _LAST] = tally[_PLACES]
         tally[_PLACES] += size
-    for index in range(made):
-        last = at(4 * state.fresh[at(2 * index + 1)] + _LAST)
-        state.places[at(pairs[last])] = state.fresh[at(2 * index)]
-        pairs[last] += 1
-    for pair in range(first_new, tally[_PAIRS]):
-        _enqueue(state, pair, first_seen)
+
+
+@inline
+def _list_place(state: _State, place: int, pair: int) -> None:
+    state.places[at(state.pairs[at(4 * pair + _LAST)])] = place
+    state.pairs[at(4 * pair + _LAST)] += 1
 
 
 @subroutine
@@ -234,14 +237,21 @@ def _enqueue(state: _State, pair: int, first_seen: bool) -> None:
 
 
 @kernel
-def _count_pairs(state: _State, numbers: U32, bounds: I64, first_seen: bool) -> None:
-    cells, made = state.cells, 0
+def _count_pairs(state: _State, bounds: I64, first_seen: bool) -> None:
+    cells, pairs = state.cells, state.pairs
     for word in range(len(bounds) - 1):
         start, end = bounds[word], bounds[word + 1]
         for place in range(start, end):
             cells[at(4 * place + _BEFORE)] = place - 1 if place > start else _NONE
             cells[at(4 * place + _AFTER)], cells[at(4 * place + _WORD)] = place + 1, word
-            cells[at(4 * place + _PAIR)] = _NONE
             if place + 1 < end:
-                made = _occurs(state, place, numbers[at(place)], state.weights[word], made)
-    _list_places(state, 0, made, first_seen)
+                pairs[at(4 * cells[at(4 * place + _PAIR)] + _COUNT)] += state.weights[word]
+                pairs[at(4 * cells[at(4 * place + _PAIR)] + _LAST)] += 1
+            else:
+                cells[at(4 * place + _PAIR)] = _NONE
+    _allot_places(state, 0)
+    for place in range(bounds[-1]):
+        if cells[at(4 * place + _PAIR)] != _NONE:
+            _list_place(state, place, cells[at(4 * place + _PAIR)])
+    for pair in range(state.tally[_PAIRS]):
+        _enqueue(state, pair, first_seen)

@@ -38,7 +38,7 @@ class MergeTable:
 
     def apply(self, words: Words, steps: int = NEVER) -> Words:
         """Merge each word as far as the first `steps` merges take it."""
-        return self._apply(words, steps, _NO_LOG)
+        return self._apply(words, steps, _NO_LOG) if steps and len(self) else words
 
     def trace(self, words: Words) -> I32:
         """A row for each symbol, on the merge that joined it to the one before: its rank (or

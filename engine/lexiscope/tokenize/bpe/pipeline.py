@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -84,6 +84,14 @@ class Pipeline:
             return Pieces(texts.data, texts.starts, texts.ends, np.arange(len(texts) + 1))
         return pieces
 
+    @cached_property
+    def splitter(self) -> Callable[[str], list[str]] | None:
+        """The whole pipeline as a function of plain text, where it is just one known pattern."""
+        if self._always_rewrites or not (self.split_label in splits.SPLITS or self.drop_spaces):
+            return None
+        find_all: Callable[[str], list[str]] = splits.compiled(self.patterns[0]).findall
+        return find_all
+
     def segments(self, texts: Spans, special: bool = False) -> Segments | None:
         """None where the texts can be split just as they are."""
         if not (self._always_rewrites or (special and self.added)):
@@ -132,7 +140,7 @@ class Pipeline:
     def _align(self, text: str) -> I64:
         """For each character of the normalised text, the characters that it came from."""
         if self.normalize(text) == text:
-            return np.arange(len(text))[:, None] + [0, 1]
+            return np.stack([np.arange(len(text)), np.arange(1, len(text) + 1)], axis=1)
         rows: list[tuple[int, int]] = []
         start = 0
         for end in range(1, len(text) + 1):

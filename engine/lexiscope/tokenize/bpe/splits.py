@@ -86,12 +86,12 @@ def checked(pattern: str) -> str:
     if ambiguous := _AMBIGUOUS.search(pattern):
         raise NotImplementedError(f"a split pattern with {ambiguous[0]}")
     if split_name(pattern) is None:
-        _compiled(pattern)
+        compiled(pattern)
     return pattern
 
 
 @cache
-def _compiled(pattern: str) -> Any:
+def compiled(pattern: str) -> Any:
     import regex
 
     try:
@@ -101,7 +101,7 @@ def _compiled(pattern: str) -> Any:
 
 
 def _cut_by_regex(texts: Spans, pattern: str) -> Pieces:
-    find = _compiled(pattern).finditer
+    find = compiled(pattern).finditer
     lengths: list[int] = []
     bounds = [0]
     try:

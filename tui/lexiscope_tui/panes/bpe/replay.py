@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from lexiscope.tokenize.bpe.history import History
 
 _VIEWS = ("words", "tokens", "sizes")
-_EXAMPLES = ("Tokenizers misunderstand unfamiliar words.", "lowest")
+_EXAMPLES = ("Tokenizers read odd words.", "lowest")
 _FEW_STEPS = 50
 
 
@@ -31,8 +31,11 @@ class ReplayPane(Pane):
     FOCUS = "#merges"
     SCOPED_CSS = False
     DEFAULT_CSS = """
-    ReplayPane #views { width: 9fr; margin-right: 2; }
-    ReplayPane #merges { width: 4fr; }
+    ReplayPane #views { width: 1fr; margin-right: 2; }
+    ReplayPane #merges { width: 23; }
+    .-wide ReplayPane #merges { width: 44; }
+    ReplayPane Words { width: 8fr; margin-right: 2; }
+    ReplayPane Rivals { width: 7fr; }
     ReplayPane #words, ReplayPane #tokens, ReplayPane .sizes { display: none; }
     ReplayPane.-words #words, .-tall ReplayPane #words,
     ReplayPane.-tokens #tokens, .-tall ReplayPane #tokens,

@@ -49,11 +49,13 @@ class StepLine(Panel):
         )
         ratio = line(f"{history.bytes_per_token[step]:.2f}", (" bytes a token", QUIET))
 
+        merge = _merge(history, step)
+
         def draw(width: int, height: int) -> list[Text]:
             track = slider(step / max(history.steps, 1), width - place.cell_len - size.cell_len - 3)
             return [
                 line(place, " ", track, "  ", size),
-                spread(_merge(history, step), ratio, width),
+                spread(merge, ratio, width),
             ]
 
         self.show(draw)
@@ -65,8 +67,15 @@ def _merge(history: History, step: int) -> Text:
         return line((f"No merges yet: each word is a row of {spelled}.", QUIET))
     (merge,) = history.bpe.merges(step - 1, step)
     times = counted(history.occurrences(step), "time")
-    token = token_label(merge.token)
-    return line(pair_text(merge.left, merge.right), (" → ", QUIET), (token, KEY), f"   {times}")
+    token, others = token_label(merge.token), history.tied_with(step)
+    tie = f", tied with {others:,} more" * bool(others)
+    return line(
+        pair_text(merge.left, merge.right),
+        (" → ", QUIET),
+        (token, KEY),
+        f"   {times}",
+        (tie, QUIET),
+    )
 
 
 class Words(Table):
@@ -87,7 +96,7 @@ class Words(Table):
                 for ids, count in history.words(step, which[start:stop])
             ]
 
-        digits = len(f"{history.highest_count:,}")
+        digits = len(f"{history.highest_count(which):,}")
         self.columns = [Column(width=8, grow=1), Column(width=digits, align="right")]
         self.set_title("Words", f"{len(which):,}{' changed' * changed}")
         self.set_source(len(which), fetch, 0 if changed else None)
@@ -157,7 +166,7 @@ class Merges(Table):
             return rows
 
         number = Column(width=len(str(history.steps)), align="right")
-        self.columns = [number, Column(width=15, grow=3), Column(width=11, grow=2)]
+        self.columns = [number, Column(width=13, grow=3), Column(width=11, grow=2)]
         self.set_source(history.steps + 1, fetch, step)
 
 

@@ -18,8 +18,9 @@ from lexiscope.tokenize.bpe.splits import WORDS
 from lexiscope.tokenize.vocabulary import Vocabulary
 
 _END = END_MARK.decode()
-# The codes name only the characters that take part in a merge. These get ids as well.
-_COMMON = "".join(map(chr, [*range(33, 256), *range(0x2010, 0x2028)])) + "€"
+# The codes name only the characters that take part in a merge. Latin-1, and the blocks of common
+# punctuation and signs, get ids as well.
+_COMMON = "".join(map(chr, [*range(0x21, 0x100), *range(0x2010, 0x2150), 0xFFFD]))
 
 
 def read(path: Path) -> BPE:
@@ -47,7 +48,8 @@ def read(path: Path) -> BPE:
 
 def _pairs(path: Path) -> tuple[bool, list[tuple[str, str]]]:
     """Whether `</w>` is glued, and the merges. Of two that are equal, the first counts."""
-    version, pairs = "0.1", []
+    version = "0.1"
+    pairs: list[tuple[str, str]] = []
     for number, line in enumerate(TextFile.at(path).text().split("\n"), 1):
         fields = [field for field in line.split(" ") if field]
         if not pairs and line.startswith("#version:"):
