@@ -21,7 +21,8 @@ class Job:
     """Shown with its progress. A job without one is quick and runs unseen."""
     done: Callable[[Any], object]
     failed: Callable[[LexiscopeError], object]
-    progress: Progress = field(default_factory=Progress)
+    progress: Progress
+    started: float = field(default_factory=time.monotonic)
 
 
 class Jobs:

@@ -13,6 +13,7 @@ import lexiscope as lx
 from lexiscope.progress import Progress
 from lexiscope_tui.panes.base import Pane
 from lexiscope_tui.panes.recipe import Recipe
+from lexiscope_tui.panes.why import Why, WhyInFull
 from lexiscope_tui.workspace import warm
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ class LanguagePane(Pane):
         Binding("a", "alpha(1)", "α", tooltip="Raise α"),
         Binding("A", "alpha(-1)", "α", tooltip="Lower α"),
         Binding("t,ctrl+t", "settings", "model", tooltip="All the model's settings"),
+        Binding("w,ctrl+y", "why", "why", tooltip="The arithmetic in full"),
     ]
 
     model: lx.LanguageModel
@@ -99,6 +101,10 @@ class LanguagePane(Pane):
 
     def action_alpha(self, step: int) -> None:
         self._change(lambda recipe: recipe.next_alpha(step))
+
+    def action_why(self) -> None:
+        if explanation := self.query_one(Why).explanation:
+            self.app.push_screen(WhyInFull(explanation))
 
     def action_settings(self) -> None:
         def apply(answers: Answers) -> None:

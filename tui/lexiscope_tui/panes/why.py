@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
 
+from lexiscope_tui.dialogs.dialog import Dialog
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import ACCENT, QUIET, STRONG, brief, line, probability
 from lexiscope_tui.widgets.bars import bar
@@ -41,6 +44,20 @@ class Why(Panel):
         return next((lines for lines in versions if len(lines) <= height), versions[-1])
 
 
+class WhyInFull(Dialog[None]):
+    DEFAULT_CSS = "WhyInFull > #box { width: 100; height: 36; padding: 0 1 0 0; }"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("w,ctrl+y,enter,q", "dismiss", show=False)]
+
+    def __init__(self, explanation: Explanation) -> None:
+        super().__init__(_statement(explanation), "Esc close")
+        self._explanation = explanation
+
+    def contents(self) -> Iterable[Widget]:
+        why = Why()
+        why.explanation = self._explanation
+        yield why
+
+
 def _statement(explanation: Explanation) -> str:
     given = f" | {spelled(explanation.context)}" if explanation.context else ""
     return f"P({token_label(explanation.token)}{given}) = {explanation.probability:.4g}"
@@ -61,11 +78,12 @@ def _versions(explanation: Explanation, width: int) -> Iterator[list[Text]]:
     yield [*rule, *working, *listed]
     yield [*rule, *working]
     yield working
-    yield [each for step in steps for each in _working(step, step.formula.split("; ")[:1], width)]
+    yield [each for step in steps for each in _working(step, _essentials(step), width)]
     cells = [_brief(step) for step in steps]
-    widest = max((cell.cell_len for cell in cells), default=0)
-    yield flow((fit(cell, widest) for cell in cells), line("  "), width)
-    yield flow(cells, line("   "), width)
+    for across in range(len(cells), 1, -1):
+        if (grid := _grid(cells, across))[0].cell_len <= width:
+            yield grid
+            break
     shares = [line((f"{step.name} ", QUIET), probability(step.share)) for step in steps]
     yield flow(shares, line((" + ", QUIET)), width)
 
@@ -88,6 +106,17 @@ def _working(step: Step, clauses: list[str], width: int) -> list[Text]:
     )
     first, *rest = _clauses(clauses, width - len(start))
     return [line(start, first), *(line(" " * len(start), each) for each in rest)]
+
+
+def _essentials(step: Step) -> list[str]:
+    """What a step passes on shows again in the weight of the next."""
+    return [clause for clause in step.formula.split("; ") if not clause.startswith("passes on")]
+
+
+def _grid(cells: list[Text], across: int) -> list[Text]:
+    widths = [max(cell.cell_len for cell in cells[column::across]) for column in range(across)]
+    rows = (cells[start : start + across] for start in range(0, len(cells), across))
+    return [Text("  ").join(map(fit, row, widths)) for row in rows]
 
 
 def _clauses(clauses: list[str], width: int) -> list[Text]:

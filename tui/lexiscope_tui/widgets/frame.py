@@ -1,5 +1,6 @@
 """The lines above and below every pane."""
 
+import time
 from collections.abc import Sequence
 
 from rich.text import Text
@@ -14,6 +15,7 @@ from lexiscope_tui.widgets.panel import Panel, wrap
 from lexiscope_tui.widgets.table import fit
 
 _PROGRESS_WIDTH = 16
+_SECONDS_UNSEEN = 0.15
 
 
 class Heading(Panel):
@@ -57,6 +59,7 @@ class StatusLine(Panel):
     message = ""
     is_error = False
     _jobs: Sequence[Job] = ()
+    _running_jobs: Sequence[Job] = ()
 
     def tell(self, message: str, error: bool = False) -> None:
         if (message, error) != (self.message, self.is_error):
@@ -65,8 +68,14 @@ class StatusLine(Panel):
             self.redraw()
 
     def show_jobs(self, jobs: Sequence[Job]) -> None:
-        self._jobs = jobs
-        self.redraw()
+        """A job that is over in a moment is never shown, which would only flicker."""
+        self._running_jobs = jobs
+        due = [job for job in jobs if time.monotonic() - job.started >= _SECONDS_UNSEEN]
+        if len(due) < len(jobs):
+            self.set_timer(_SECONDS_UNSEEN, lambda: self.show_jobs(self._running_jobs))
+        if due or self._jobs:
+            self._jobs = due
+            self.redraw()
 
     def draw(self, width: int, height: int) -> list[Text]:
         if self.message or not self._jobs:

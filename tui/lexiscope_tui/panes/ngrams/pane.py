@@ -157,13 +157,14 @@ class NgramsPane(LanguagePane):
         self.take_focus()
 
     def action_length(self, step: int) -> None:
-        order = (self._rows.table.order if self._rows.table is not None else 1) + step
+        spelled = len(parse_pattern(self.model.tokenizer, self._query.pattern))
+        order = min(max(self._query.order, spelled), self.model.order) + step
         if order > self.model.order:
             self.tell(f"The model's order is {self.model.order}. Press n to raise it.")
         elif order >= 1:
-            words = self._query.text.split(" ")
-            too_long = len(parse_pattern(self.model.tokenizer, self._query.pattern)) > order
-            text = " ".join(words[:order]) if too_long else self._query.text
+            text = self._query.text
+            if spelled > order:
+                text = " ".join(self._query.pattern.split(" ")[:order])
             self._ask(replace(self._query, text=text, order=order))
 
     def action_drill(self) -> None:

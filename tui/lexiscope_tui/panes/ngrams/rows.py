@@ -33,7 +33,7 @@ class NgramRows(Table):
         order = f"by {SORTS[sort][0]}{', reversed' * reverse}"
         self.set_title(f"{table.order}-grams", f"{counted(len(table), 'row')}, {order}")
         self.empty = "No n-gram matches. Press / to change the filter."
-        strength = [Column("G²" if sort == "association" else "PMI", 7, align="right")]
+        strength = [Column("G²" if sort == "association" else "PMI", 10, align="right")]
         self.columns = [
             Column("n-gram", min(8 * table.order + 4, 36), grow=1),
             Column("count", 9, align="right"),
