@@ -2,10 +2,12 @@
 
 import os
 import pkgutil
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import lexiscope as lx
+from lexiscope.errors import require
 from lexiscope.progress import Progress
 from lexiscope_tui.panes import PANES
 from lexiscope_tui.workspace import READING, InUse, OpenText, Role, warm
@@ -24,6 +26,8 @@ def open_paths(
     which is missing, empty or not text is refused before it takes the place of `current`."""
     from lexiscope.loading import is_model_file
 
+    piped = "-" not in paths or not sys.stdin.isatty()
+    require(piped, "Nothing is piped in for - to read. Try: cat notes.txt | lexiscope -")
     model_paths = [path for path in paths if _is_file(path) and is_model_file(path)]
     opened = Opened(current)
     if sources := tuple(path for path in paths if path not in model_paths):

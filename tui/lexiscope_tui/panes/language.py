@@ -58,7 +58,11 @@ class LanguagePane(Pane):
 
         def adopt(model: lx.LanguageModel) -> None:
             text.forget(_FIRST_MODEL)
-            self._adopt(None, model)
+            # The other language pane may have got there first, and changed the settings since.
+            if self.in_use:
+                self.catch_up()
+            else:
+                self._adopt(None, model)
 
         if used is None:
             self.wait(f"Counting the n-grams of {text.name}…")

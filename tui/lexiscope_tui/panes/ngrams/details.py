@@ -13,6 +13,8 @@ from lexiscope_tui.panes.why import spelled
 from lexiscope_tui.widgets.bars import Bar
 from lexiscope_tui.widgets.table import Column, Row, Table
 
+_NO_COUNTS = "This model has probabilities only, with no counts."
+
 
 class Methods(Table):
     def __init__(self) -> None:
@@ -49,6 +51,7 @@ class Methods(Table):
 
     def show_rows(self, tokens: list[str], rows: list[Row]) -> None:
         self.set_title("Under each method", spelled(tokens))
+        self.empty = _NO_COUNTS if tokens else ""
         self.set_rows(rows)
 
 
@@ -56,7 +59,7 @@ class CountsOfCounts(Table):
     def __init__(self) -> None:
         columns = [Column(width=9), Column(width=10, align="right"), Column(width=8, grow=1)]
         super().__init__(columns, "Counts of counts", cursor=False, id="spectrum")
-        self.empty = "This model has probabilities only, with no counts."
+        self.empty = _NO_COUNTS
 
     def show_order(self, model: lx.NgramModel, order: int) -> None:
         spectrum = model.counts.counts_of_counts(order) if model.counts else []
