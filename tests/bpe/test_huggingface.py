@@ -146,6 +146,7 @@ def test_offsets_under_nfc(trained, tmp_path):
 @pytest.mark.parametrize("split", SPLITS)
 def test_what_we_train_gives_our_ids_there(split, sample, tmp_path):
     ours = lx.BPE.train(lx.Corpus.from_text(sample), 900, split=split, special_tokens=["<|e nd|>"])
+    ours = ours.with_tokens(["in", "of the", "книга"], special=False)
     ours.save(tmp_path / "t.json")
     theirs = hf.Tokenizer.from_file(str(tmp_path / "t.json"))
     for text in (sample[-30_000:], "".join(AWKWARD * 2), "a<|e nd|>b\n   "):

@@ -1,26 +1,38 @@
 """New tokenizers from old: with added tokens, or with fewer merges."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from lexiscope.corpus.spans import utf8
 from lexiscope.errors import require
 from lexiscope.tokenize.bpe.added import AddedToken
 from lexiscope.tokenize.bpe.merges import MAX_TOKENS, MergeTable
 from lexiscope.tokenize.bpe.model import BPE
 from lexiscope.tokenize.vocabulary import Vocabulary
 
+_PRINTABLE_ASCII = re.compile("[!-~]+")
+
 
 def add_tokens(base: BPE, contents: Sequence[str], special: bool) -> BPE:
     require(not isinstance(contents, str), "Give the tokens to add as a list of strings.")
     require(all(contents), "A special or added token cannot be empty.")
     known = {token.content for token in base.pipeline.added}
-    new = [content for content in dict.fromkeys(contents) if content not in known]
-    require(base.size + len(new) <= MAX_TOKENS, f"The limit is {MAX_TOKENS:,} tokens.")
-    added = [AddedToken(base.size + i, content, special) for i, content in enumerate(new)]
-    pipeline = replace(base.pipeline, added=(*base.pipeline.added, *added))
-    return replace(base, spellings=Vocabulary.of([*base.token_bytes, *new]), pipeline=pipeline)
+    spelled, added = base.token_bytes, list(base.pipeline.added)
+    for content in dict.fromkeys(contents):
+        if content in known:
+            continue
+        # Hugging Face gives an added token the id of an ordinary one that its files spell alike.
+        alike = not special and base.level == "byte" and _PRINTABLE_ASCII.fullmatch(content)
+        twin = base.ordinary.id(content) if alike else None
+        number = len(spelled) if twin is None else twin
+        added.append(AddedToken(number, content, special, ordinary=twin is not None))
+        spelled += [utf8(content)] * (twin is None)
+    require(len(spelled) <= MAX_TOKENS, f"A vocabulary holds at most {MAX_TOKENS:,} tokens.")
+    pipeline = replace(base.pipeline, added=tuple(added))
+    return replace(base, spellings=Vocabulary.of(spelled), pipeline=pipeline)
 
 
 def truncate(base: BPE, merges: int) -> BPE:

@@ -70,6 +70,7 @@ def learn_merges(
     steps = min(steps, symbols)
     progress.start("Merging", steps)
     state = _begin(words, counts, lengths, steps, first_seen, progress)
+    del words  # the cells say it all, and a long text's symbols are large
     while state.tally[_STEP] < steps and not state.tally[_FINISHED]:
         # One step makes at most two pairs for each token.
         room = int(state.tally[_PAIRS]) + 2 * len(state.latest)

@@ -122,7 +122,7 @@ class BPE(Tokenizer):
         return truncate(self, merges)
 
     def with_tokens(self, tokens: Sequence[str], special: bool = True) -> BPE:
-        """This tokenizer with strings that are never split, under new ids."""
+        """This tokenizer with strings that are never split. Other tokens keep their ids."""
         from lexiscope.tokenize.bpe.editing import add_tokens
 
         return add_tokens(self, tokens, special)

@@ -136,7 +136,7 @@ class Rivals(Panel):
             ]
             ties = history.ties(step)
             if step < history.steps and not pairs[0].chosen:
-                rows.append(line(("  ▸ won on its own corpus", QUIET)))
+                rows.append(line(("  ▸ won on other text", QUIET)))
             elif step < history.steps and ties > 1:
                 rows.append(line((f"  {ties:,} tie: ", PLAIN), (history.tie_rule, QUIET)))
             return rows
