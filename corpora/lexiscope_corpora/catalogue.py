@@ -53,6 +53,11 @@ _ENTRIES = [
         "Two sentences that make 'I love apples' impossible until it is smoothed",
         "The example in Kuan-Hao Huang's CSCE 638 lecture 4",
     ),
+    _lesson(
+        "likes",
+        "'like' and 'love' share contexts: a neural model guesses the unseen 'I love apples'",
+        "Made for Lexiscope, after the fruit example",
+    ),
 ]
 
 CORPORA = {entry.name: entry for entry in _ENTRIES}

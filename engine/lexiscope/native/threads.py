@@ -1,11 +1,14 @@
 """Threads for kernels, which release the GIL."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lexiscope.errors import require
 
@@ -14,6 +17,9 @@ _Result = TypeVar("_Result")
 
 MAX_THREADS = 1024
 
+_blas_lock = threading.Lock()
+_blas_limits: list[Any] = []
+
 
 def thread_count(threads: int | None = None) -> int:
     """The number asked for, or else the cores that this process may use."""
@@ -21,6 +27,29 @@ def thread_count(threads: int | None = None) -> int:
         require(1 <= threads <= MAX_THREADS, f"--threads must be from 1 to {MAX_THREADS}.")
         return threads
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep numpy's matrix products to the thread that asks, for work that has threads of its own.
+
+    The limit is process-wide, so it is lifted only when the last user is done.
+    """
+    with _blas_lock:
+        _blas_limits.append(None if _blas_limits else _blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            if limit := _blas_limits.pop():
+                limit.restore_original_limits()
 
 
 def in_order(

@@ -1,0 +1,1 @@
+"""A feed-forward neural language model, in numpy."""
