@@ -1,4 +1,5 @@
 from .corpus.corpus import Corpus as Corpus
+from .corpus.splitting import Split as Split
 from .corpus.statistics import CorpusStats as CorpusStats
 from .decode.completion import complete as complete
 from .decode.decoding import Decoding as Decoding
@@ -9,8 +10,11 @@ from .errors import LexiscopeError as LexiscopeError
 from .errors import SettingError as SettingError
 from .evaluate.analogies import evaluate_analogies as evaluate_analogies
 from .evaluate.similarity import evaluate_similarity as evaluate_similarity
+from .language.comparison import compare_models as compare_models
 from .language.model import LanguageModel as LanguageModel
 from .loading import load as load
+from .mixture.model import Mixture as Mixture
+from .neural.model import NeuralModel as NeuralModel
 from .ngram.model import NgramModel as NgramModel
 from .ngram.smoothing.settings import Smoothing as Smoothing
 from .ngram.table import NgramTable as NgramTable

@@ -23,6 +23,8 @@ _CLASSES = {
     "chars": "lexiscope.tokenize.characters:Characters",
     "bpe": "lexiscope:BPE",
     "ngram": "lexiscope:NgramModel",
+    "neural": "lexiscope:NeuralModel",
+    "mixture": "lexiscope:Mixture",
     "vectors": "lexiscope:Vectors",
 }
 # `owner/name`, where the name has no file ending (`Qwen2.5-0.5B` has none).
@@ -36,8 +38,8 @@ def load(path: PathLike, wanted: type[_Wanted], **options: Any) -> _Wanted: ...
 def load(path: PathLike, wanted: type[Model] = Model, **options: Any) -> Model:
     """Open a model: a file of ours or of another tool's, or a tokenizer by its Hugging Face name.
 
-    With `wanted`, any other kind is refused, except that a model which carries a tokenizer serves
-    where a tokenizer is wanted. `options` give what a foreign file does not say, such as the
+    With `wanted`, any other kind is refused, except that a model serves for the tokenizer or
+    the vectors that it carries. `options` give what a foreign file does not say, such as the
     `split` of a `.tiktoken` file. A file that has no use for one ignores it.
     """
     known = {option for format_ in FORMATS for option in format_.options}
@@ -47,10 +49,17 @@ def load(path: PathLike, wanted: type[Model] = Model, **options: Any) -> Model:
         model: Model = pkgutil.resolve_name("lexiscope.tokenize.bpe.formats.hub:read")(path)
     else:
         model = _read(Path(path).expanduser(), options)
-    for candidate in (model, getattr(model, "tokenizer", None)):
-        if isinstance(candidate, wanted):
+    return pick(model, wanted, path)
+
+
+def pick(model: Model, wanted: type[_Wanted], name: object) -> _Wanted:
+    """The model itself, or the tokenizer or the vectors that it carries."""
+    if isinstance(model, wanted):
+        return model
+    for part in ("tokenizer", "vectors"):
+        if isinstance(candidate := getattr(model, part, None), wanted):
             return candidate
-    raise InputError(f"{path} holds {model.noun} ({model.label}), but {wanted.noun} is needed.")
+    raise InputError(f"{name} holds {model.noun} ({model.label}), but {wanted.noun} is needed.")
 
 
 def is_model_file(path: PathLike) -> bool:

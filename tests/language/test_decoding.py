@@ -135,3 +135,27 @@ def test_completion_heals_a_word_that_bpe_would_cut():
 def test_bad_settings_are_named(setting):
     with pytest.raises(lx.SettingError, match=next(iter(setting)).replace("_", "-")):
         lx.Decoding(**setting)
+
+
+@given(
+    st.integers(0, 999),
+    st.floats(0.3, 2),
+    st.integers(1, 60),
+    st.floats(0.05, 1),
+    st.floats(0, 0.5),
+)
+def test_filters_agree_with_transformers(model, seed, temperature, top_k, top_p, min_p):
+    torch, peer = pytest.importorskip("torch"), pytest.importorskip("transformers")
+    probabilities = np.append(0, np.random.default_rng(seed).dirichlet(np.ones(50)))
+    history, scores = torch.tensor([[2, 3]]), torch.tensor(probabilities).log()[None]
+    for stage in [
+        peer.RepetitionPenaltyLogitsProcessor(1.3),
+        peer.TemperatureLogitsWarper(temperature),
+        peer.TopKLogitsWarper(top_k),
+        peer.TopPLogitsWarper(top_p),
+        peer.MinPLogitsWarper(min_p),
+    ]:
+        scores = stage(history, scores)
+    decoding = lx.Decoding(False, temperature, top_k, top_p, min_p, repetition_penalty=1.3)
+    decoded = decoding.apply(Distribution(model, [2, 3], probabilities))
+    assert decoded.probabilities == pytest.approx(scores.softmax(1)[0].numpy())

@@ -8,7 +8,12 @@ GOOD = [
     "The dog is barking at the stranger in the yard.",
     "Yesterday, I went to the park and saw a group of children playing soccer.",
 ]
-GIBBERISH = ["qzx vvk plorp", "qzx" + " " * 200 + "vvk" + " " * 200, "xq zv kq jx qz vj"]
+GIBBERISH = [
+    "qzx vvk plorp",
+    "qzx" + " " * 200 + "vvk" + " " * 200,
+    "xq zv kq jx qz vj",
+    "ation" * 50,
+]
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +44,16 @@ def test_every_measure_from_the_definition():
     assert score.perplexity == pytest.approx(2 ** (bits / 3))
     assert score.perplexity_known == pytest.approx((owls * end) ** -0.5)
     assert score.cross_entropy_bits == pytest.approx(bits / 3)
-    assert score.bits_per_byte == pytest.approx((bits + 5 * math.log2(257)) / len("owls swim\n"))
+    known = -math.log2((2 / 5) ** 3)
+    assert model.score("owls hunt").bits_per_byte == pytest.approx(known / len("owls hunt\n"))
+    assert score.bits_per_byte > (bits + 3 * len("swim ")) / len("owls swim\n")
+
+
+def test_an_unknown_word_costs_less_the_more_it_looks_like_a_word(speeches):
+    model = lx.NgramModel.train(speeches)
+    word, capitals, noise = (model.score(text) for text in ("barking", "BARKING", "qzxvvkp"))
+    assert word.perplexity == noise.perplexity
+    assert word.bits_per_byte == capitals.bits_per_byte < 0.6 * noise.bits_per_byte
 
 
 def test_a_corpus_sums_its_sequences_in_log_space():
@@ -72,3 +86,18 @@ def test_case_is_stored_with_the_model(tmp_path):
     for lowercase, expected in [(None, "sleep"), (False, "hunt")]:
         lx.NgramModel.train(corpus, 2, "mle", lowercase=lowercase).save(tmp_path / "model.lxs")
         assert lx.load(tmp_path / "model.lxs").next("Owls").top(1)[0].token == expected
+
+
+def test_the_lectures_sentences_rank_by_how_well_formed_they_are():
+    scrambled_or_nonsense = [
+        "The sky colorful because painted an artist.",
+        "Cats upon they chairs sleeping their dreams fall.",
+        "Plorp zix flanned the quibble through treemunk.",
+    ]
+    model = lx.NgramModel.train(lx.Corpus.read())
+    for measure in ("bits_per_byte", "perplexity"):
+        good, bad = (
+            [getattr(model.score(s), measure) for s in each]
+            for each in (GOOD, scrambled_or_nonsense)
+        )
+        assert max(good) < min(bad)

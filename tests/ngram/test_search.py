@@ -56,3 +56,13 @@ def test_lines_show_the_text_as_it_was_written():
 def test_an_unknown_word_does_not_match_a_literal_unk():
     index = index_of("the <unk> hunt")
     assert (index.count("the owls"), index.count("the <unk>")) == (0, 1)
+
+
+def test_copied_stretches_are_found():
+    index = index_of("we the people of the land\nthe land of the free and the brave")
+    text = "So WE the people of the free and the owls"
+    assert [text[a:b] for a, b in index.copied(text, at_least=4)] == [
+        "WE the people of the",
+        "free and the",
+    ]
+    assert index.copied(text, at_least=6) == []

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -80,6 +81,14 @@ class Block(Spans):
         """Each text, exactly as it is, as a document of one sequence."""
         spans = Spans.of(map(utf8, texts))
         return Block(spans.data, spans.starts, spans.ends, np.ones(len(spans), np.bool_))
+
+    def sequences(self, which: slice) -> Block:
+        return Block(self.data, self.starts[which], self.ends[which], self.opens[which])
+
+    def parts(self, size: int) -> Iterator[Block]:
+        """Runs of whole sequences, of about `size` bytes each."""
+        cuts = np.flatnonzero(np.diff(self.starts // max(size, 1))) + 1
+        return map(self.sequences, starmap(slice, pairwise([0, *cuts.tolist(), len(self)])))
 
 
 @dataclass(frozen=True, eq=False)

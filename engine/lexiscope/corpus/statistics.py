@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexiscope.corpus.corpus import Corpus
-from lexiscope.native.arrays import I64
+from lexiscope.native.arrays import F64, I64
 from lexiscope.tokenize.tokenized import TokenizedCorpus, tokenize_corpus
 
 _POINTS = 60
@@ -21,6 +21,11 @@ class PowerLaw(NamedTuple):
     y: I64
     scale: float
     exponent: float
+
+    @property
+    def fitted(self) -> F64:
+        """The law's value at each x."""
+        return self.scale * self.x.astype(np.float64) ** self.exponent
 
     @staticmethod
     def fit(x: I64, y: I64) -> PowerLaw:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
+from typing import Any
 
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.units import without_markers
@@ -15,6 +16,7 @@ from lexiscope.language import scoring
 from lexiscope.language.distribution import Distribution
 from lexiscope.language.explanation import Explanation
 from lexiscope.language.markers import END, with_markers
+from lexiscope.language.spelling import Speller
 from lexiscope.native.arrays import F64, I64, U8, U32
 from lexiscope.progress import Progress
 from lexiscope.storage.model import Model
@@ -45,16 +47,23 @@ class LanguageModel(Model):
     order: int
     """It sees the last `order - 1` tokens."""
 
-    remembers = False
-    """Whether earlier sequences of a document matter. Then a batch holds whole documents."""
+    memory = 0
+    """How many tokens of the document's earlier sequences it draws on."""
+    batch_bytes = 1 << 20
+    """How much text to score in one go: less for a slow model, so that it can be cancelled."""
+    boundaries = True
+    """Whether sequences start with `<s>` and end with `</s>`."""
+    origin: dict[str, Any]
+    """Where it came from: `Corpus.origin`, for a model that was trained here."""
 
     @abstractmethod
     def probabilities(self, history: Sequence[int]) -> F64:
         """P(w | history) for every id w up to `end_id`."""
 
     @abstractmethod
-    def predict(self, tokens: Tokens) -> Predictions:
-        """The log-probability of every token in a batch of sequences."""
+    def predict(self, tokens: Tokens, history: Sequence[int] = ()) -> Predictions:
+        """The log-probability of every token in a batch of sequences. `history` is what came
+        before the first of them, unless that opens a document."""
 
     @abstractmethod
     def explain_id(self, history: Sequence[int], token: int) -> Explanation:
@@ -72,6 +81,14 @@ class LanguageModel(Model):
     def vocabulary(self) -> Vocabulary:
         """The tokenizer's tokens, then `</s>` and `<s>`."""
         return with_markers(self.tokenizer.vocabulary)
+
+    @cached_property
+    def speller(self) -> Speller:
+        return Speller(self.tokenizer)
+
+    def was_trained_on(self, corpus: Corpus) -> bool:
+        """Whether this is the very corpus that made the model. A part of it goes unnoticed."""
+        return self.origin.get("fingerprint") == corpus.origin["fingerprint"]
 
     def history(self, prompt: str) -> list[int]:
         """The ids of a prompt. A line break ends a sequence."""
@@ -110,6 +127,13 @@ class LanguageModel(Model):
     def surprisals(self, text: str) -> list[scoring.Surprisal]:
         """The factors of the chain rule for one sequence, a token at a time."""
         return scoring.surprisals(self, text)
+
+    def corpus_surprisals(
+        self, corpus: Corpus, threads: int | None = None, progress: Progress | None = None
+    ) -> Iterator[list[scoring.Surprisal]]:
+        """`surprisals` for each sequence, in the light of its document so far."""
+        for batch in scoring.score_corpus(self, corpus, threads, progress):
+            yield from map(batch.surprisals, range(len(batch.block)))
 
     def scores(
         self, corpus: Corpus, threads: int | None = None, progress: Progress | None = None

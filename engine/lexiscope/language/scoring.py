@@ -8,15 +8,14 @@ unknown token. Use it to rank or filter text, and to compare different vocabular
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from lexiscope.corpus.corpus import Corpus
-from lexiscope.corpus.spans import Block
+from lexiscope.corpus.spans import Block, Spans
 from lexiscope.corpus.units import without_markers
 from lexiscope.native.arrays import F64, I64, sum_runs
 from lexiscope.native.threads import in_order
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
     from lexiscope.language.model import LanguageModel, Predictions
 
 BITS_PER_DIGIT = math.log2(10)
-BITS_PER_SPELLED_BYTE = math.log2(257)  # any byte, or the end of the token
 
 
 class Score(NamedTuple):
@@ -63,13 +61,12 @@ class Sums(NamedTuple):
     log10_known: F64
     tokens: I64
     unknown: I64
-    spelled_bytes: I64
+    spelling_bits: F64
     text_bytes: I64
 
     def measures(self) -> dict[str, Any]:
         with np.errstate(all="ignore"):
             bits = -self.log10_prob * BITS_PER_DIGIT
-            spelling_bits = self.spelled_bytes * BITS_PER_SPELLED_BYTE
             return {
                 "log10_prob": self.log10_prob,
                 "tokens": self.tokens,
@@ -77,7 +74,7 @@ class Sums(NamedTuple):
                 "perplexity": 10 ** (-self.log10_prob / self.tokens),
                 "perplexity_known": 10 ** (-self.log10_known / (self.tokens - self.unknown)),
                 "cross_entropy_bits": bits / self.tokens,
-                "bits_per_byte": (bits + spelling_bits) / self.text_bytes,
+                "bits_per_byte": (bits + self.spelling_bits) / self.text_bytes,
             }
 
     def scores(self, texts: list[str], impossible: Iterable[str | None]) -> list[Score]:
@@ -95,6 +92,15 @@ class ScoredBlock:
     def rows(self) -> list[Score]:
         return self.sums.scores(self.block.texts(), self.impossible())
 
+    def surprisals(self, sequence: int) -> list[Surprisal]:
+        tokenizer, predictions = self.model.tokenizer, self.predictions
+        text, own = self.block[sequence].decode(), slice(*predictions.bounds[sequence:][:2])
+        ids, log10 = predictions.ids[own], predictions.log10[own]
+        starts, ends = zip(*tokenizer.offsets(text), (len(text), len(text)), strict=True)
+        numbers = 10**log10, -log10 * BITS_PER_DIGIT, predictions.matched[own]
+        columns = (column.tolist() for column in (*numbers, ids == tokenizer.unknown_id))
+        return list(map(Surprisal, self.model.vocabulary.texts(ids), starts, ends, *columns))
+
     def impossible(self) -> Iterator[str | None]:
         """For each sequence, the first n-gram in it with probability zero."""
         ids, bounds = self.predictions.ids, self.predictions.bounds
@@ -108,16 +114,18 @@ class ScoredBlock:
             yield " ".join(self.model.vocabulary.texts(ngram[-self.model.order :]))
 
 
-def score_block(model: LanguageModel, block: Block) -> ScoredBlock:
+def score_block(model: LanguageModel, block: Block, history: Sequence[int] = ()) -> ScoredBlock:
     tokenizer = model.tokenizer
-    spelled_bytes, text_bytes = np.zeros(len(block), np.int64), block.lengths + 1
+    spelling_bits, text_bytes = np.zeros(len(block)), block.lengths + 1
     if tokenizer.unknown_id is None:
-        predictions = model.predict(tokenizer.encode_block(block))
+        predictions = model.predict(tokenizer.encode_block(block), history)
     else:
         tokens = tokenizer.locate_block(block)
-        predictions = model.predict(tokens)
-        spelled = np.where(tokens.ids == tokenizer.unknown_id, tokens.ends - tokens.starts + 1, 0)
-        spelled_bytes = sum_runs(spelled, tokens.bounds)
+        predictions = model.predict(tokens, history)
+        missed = np.flatnonzero(tokens.ids == tokenizer.unknown_id)
+        if len(missed):
+            bits = model.speller.bits(Spans(block.data, tokens.starts[missed], tokens.ends[missed]))
+            spelling_bits = sum_runs(bits, np.searchsorted(missed, tokens.bounds))
         if not tokenizer.keeps_spacing:
             text_bytes = _bytes_without_padding(tokens)
     unknown = predictions.ids == (-1 if tokenizer.unknown_id is None else tokenizer.unknown_id)
@@ -127,7 +135,7 @@ def score_block(model: LanguageModel, block: Block) -> ScoredBlock:
         log10_known=sum_runs(np.where(unknown, 0, predictions.log10), bounds),
         tokens=np.diff(bounds),
         unknown=sum_runs(unknown, bounds),
-        spelled_bytes=spelled_bytes,
+        spelling_bits=spelling_bits,
         text_bytes=text_bytes,
     )
     return ScoredBlock(model, block, predictions, sums)
@@ -142,7 +150,23 @@ def _bytes_without_padding(tokens: LocatedTokens) -> I64:
 def score_corpus(
     model: LanguageModel, corpus: Corpus, threads: int | None, progress: Progress | None
 ) -> Iterator[ScoredBlock]:
-    return in_order(partial(score_block, model), corpus.blocks(progress), threads)
+    blocks = with_histories(model, corpus.blocks(progress))
+    return in_order(lambda item: score_block(model, *item), blocks, threads)
+
+
+def with_histories(
+    model: LanguageModel, blocks: Iterable[Block]
+) -> Iterator[tuple[Block, list[int]]]:
+    """Each block with what the model remembers of its document, so that all can be scored apart."""
+    history: list[int] = []
+    for block in blocks:
+        for part in block.parts(model.batch_bytes):
+            yield part, history
+            if model.memory:
+                opened = np.flatnonzero(part.opens)
+                document = part.sequences(slice(opened[-1] if len(opened) else 0, None))
+                ids = model.tokenizer.encode_block(document).ended(model.end_id)[-model.memory :]
+                history = [*([] if len(opened) else history), *ids.tolist()][-model.memory :]
 
 
 def total(name: str, scored: Iterable[ScoredBlock]) -> Score:
@@ -161,17 +185,4 @@ def score_text(model: LanguageModel, text: str) -> Score:
 
 
 def surprisals(model: LanguageModel, text: str) -> list[Surprisal]:
-    predictions = model.predict(model.tokenizer.encode_block(Block.of_texts([text])))
-    offsets = [*model.tokenizer.offsets(text), (len(text), len(text))]
-    unknown_id = model.tokenizer.unknown_id
-    return [
-        Surprisal(token, start, end, 10**log10, -log10 * BITS_PER_DIGIT, matched, id == unknown_id)
-        for token, id, (start, end), log10, matched in zip(
-            model.vocabulary.texts(predictions.ids),
-            predictions.ids.tolist(),
-            offsets[: len(predictions.ids)],
-            predictions.log10.tolist(),
-            predictions.matched.tolist(),
-            strict=True,
-        )
-    ]
+    return score_block(model, Block.of_texts([text])).surprisals(0)

@@ -46,7 +46,6 @@ class NgramModel(LanguageModel):
         self.tokenizer, self.estimator, self.origin = tokenizer, estimator, origin
         self.order, self.trie = estimator.order, estimator.trie
         self.boundaries = bool(estimator.uniform[self.end_id])
-        """Whether sequences start with `<s>` and end with `</s>`."""
 
     @classmethod
     def train(
@@ -131,7 +130,7 @@ class NgramModel(LanguageModel):
     def probabilities(self, history: Sequence[int]) -> F64:
         return self.estimator.distribution(self._context(history))
 
-    def predict(self, tokens: Tokens) -> Predictions:
+    def predict(self, tokens: Tokens, history: Sequence[int] = ()) -> Predictions:
         stream, events = self._events(tokens)
         probabilities, matched = self.estimator.in_stream(stream)
         bounds = tokens.bounds + np.arange(len(tokens) + 1) * self.boundaries

@@ -123,6 +123,7 @@ class NgramTable:
         require(len(context) == self.order - 1, "Unseen n-grams need one whole context, with no *.")
         last = wanted[-1] if len(wanted) == self.order else None
         tokens = np.flatnonzero(self.model.estimator.uniform) if last is None else np.array([last])
+        require(last != self.model.start_id, "<s> is never predicted, so no n-gram ends in it.")
         ngrams = np.empty((len(tokens), self.order), np.uint32)
         ngrams[:, :-1], ngrams[:, -1] = context, tokens
         return ngrams

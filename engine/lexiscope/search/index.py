@@ -116,12 +116,30 @@ class CorpusIndex:
         lines = Concordance(self, positions, length).rows(0, 1, width=0)
         return Match(lines[0].match if lines else "", length, len(positions))
 
+    def copied(self, text: str, at_least: int = 6) -> list[tuple[int, int]]:
+        """The slices of a text that lie in runs of `at_least` tokens which the corpus has word
+        for word. Where two such runs overlap, the second starts at the end of the first."""
+        ids, offsets = self._known(self.tokenizer.encode(text), text), self.tokenizer.offsets(text)
+        slices: list[tuple[int, int]] = []
+        covered = 0
+        for start in range(len(ids) - at_least + 1):
+            end = max(covered, start + at_least - 1)
+            reached = end
+            while reached < len(ids) and self.count(ids[start : reached + 1]):
+                reached += 1
+            if reached > end:
+                slices.append((offsets[max(start, covered)][0], offsets[reached - 1][1]))
+                covered = reached
+        return slices
+
     def _ids(self, phrase: Phrase) -> list[int]:
+        if isinstance(phrase, str):
+            return self._known(parse_phrase(self.tokenizer, phrase), phrase)
+        return list(phrase)
+
+    def _known(self, ids: list[int], text: str) -> list[int]:
         """A word that the corpus lacks gets an id that nothing matches, and not `<unk>`'s."""
-        if not isinstance(phrase, str):
-            return list(phrase)
-        ids = parse_phrase(self.tokenizer, phrase)
-        if "<unk>" in phrase:
+        if "<unk>" in text:
             return ids
         return [-1 if id == self.tokenizer.unknown_id else id for id in ids]
 

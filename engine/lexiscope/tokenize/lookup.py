@@ -52,6 +52,9 @@ class LookupTokenizer(Tokenizer):
     def label(self) -> str:
         return self.kind
 
+    def cuts_like(self, other: Tokenizer) -> bool:
+        return type(other) is type(self) and other.settings == self.settings
+
     def split(self, text: str) -> list[str]:
         """The pieces of a text, whether or not they are in the vocabulary."""
         return self.normalized(self.cut(Block.of_texts([text]))).texts()

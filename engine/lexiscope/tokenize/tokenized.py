@@ -95,7 +95,7 @@ def tokenize_corpus(
     return _gather(corpus, chosen, in_order(encode, corpus.blocks(progress), threads))
 
 
-def split_corpus(
+def token_texts(
     corpus: Corpus, tokenizer: Tokenizer, progress: Progress | None = None
 ) -> Iterator[list[str]]:
     """The tokens of each sequence, as text. A rule with no vocabulary yet has no unknown ones."""

@@ -5,6 +5,8 @@ from __future__ import annotations
 from abc import abstractmethod
 from dataclasses import dataclass
 
+import numpy as np
+
 from lexiscope.corpus.spans import Block
 from lexiscope.native.arrays import I64, U32, Flags
 from lexiscope.storage.model import Model
@@ -22,6 +24,10 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
+
+    def ended(self, end_id: int) -> U32:
+        """The ids, with `end_id` after each sequence."""
+        return np.insert(self.ids, self.bounds[1:], end_id)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +69,10 @@ class Tokenizer(Model):
     @property
     def size(self) -> int:
         return len(self.vocabulary)
+
+    def cuts_like(self, other: Tokenizer) -> bool:
+        """Whether the two make the same tokens of any text, but for which they call unknown."""
+        return self.label == other.label and self.vocabulary == other.vocabulary
 
     def encode(self, text: str) -> list[int]:
         ids: list[int] = self.encode_block(Block.of_texts([text])).ids.tolist()

@@ -19,6 +19,7 @@ _COMMANDS = {
         "stats": "corpora:stats",
         "search": "corpora:search",
         "tokenize": "corpora:tokenize",
+        "split": "experiments:split",
         "corpora": "corpora:corpora",
     },
     "Tokenizers": {
@@ -27,13 +28,14 @@ _COMMANDS = {
         "encode": "tokenizers:encode",
         "decode": "tokenizers:decode",
         "edit": "tokenizers:edit",
-        "compare": "tokenizers:compare",
+        "compare": "experiments:compare",
     },
     "Language models": {
         "ngrams": "ngrams:ngrams",
         "next": "language:next_token",
         "generate": "language:generate",
         "explain": "language:explain",
+        "mix": "experiments:mix",
         "score": "language:score",
         "perplexity": "language:perplexity",
     },
@@ -48,6 +50,7 @@ _COMMANDS = {
 }
 _TRAINERS = {
     "bpe": "tokenizers:train_bpe",
+    "neural": "neural:train_neural",
     "ngram": "ngrams:train_ngram",
     "skipgram": "vectors:train_skipgram",
 }

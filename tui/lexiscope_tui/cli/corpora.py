@@ -107,10 +107,10 @@ def tokenize(
     json: Json = False,
 ) -> None:
     """Split text into tokens, a sequence to a line, as other tools expect it."""
-    from lexiscope.tokenize.tokenized import split_corpus
+    from lexiscope.tokenize.tokenized import token_texts
 
     with reporting(bar=not sys.stdout.isatty()) as progress:
-        sequences = split_corpus(reading.text(*file), tokenizing.choice(), progress)
+        sequences = token_texts(reading.text(*file), tokenizing.choice(), progress)
         if json:
             print_rows(["tokens"], zip(sequences), json)
         else:

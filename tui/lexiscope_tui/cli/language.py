@@ -135,8 +135,8 @@ def score(
     if per_token:
         rows = (
             (number, each.token, each.prob, each.bits, each.matched, each.start, each.end)
-            for number, sequence in enumerate(text.sequences(), 1)
-            for each in opened.surprisals(sequence)
+            for number, sequence in enumerate(opened.corpus_surprisals(text, threads), 1)
+            for each in sequence
         )
         columns = ["sequence", "token", "prob", "bits", "matched"]
         print_rows(columns, rows, json, tokens=["token"], json_only=["start", "end"])

@@ -284,23 +284,6 @@ def decode(
             sys.stdout.buffer.write(data)
 
 
-def compare(
-    *model: Annotated[str, Parameter(help="Files, or tokenizers by their Hugging Face names.")],
-    on: Annotated[list[str], Parameter(help="The text to compare them on. Repeat for more.")],
-    split: FileSplit = None,
-    reading: Reading = READING,
-    threads: Threads = None,
-    json: Json = False,
-) -> None:
-    """Set tokenizers side by side on one text."""
-    require(model, "Name the models or tokenizers to compare.")
-    text = reading.corpus(*on)
-    tokenizers = {name: lx.load(name, lx.Tokenizer, split=split) for name in model}
-    with reporting() as progress:
-        rows = lx.compare_tokenizers(tokenizers, text, threads=threads, progress=progress)
-    print_rows(rows[0]._fields, rows, json)
-
-
 def _save(bpe: "lx.BPE", output: str) -> None:
     bpe.save(output)
     note(f"Saved {output}: {bpe.label}, {len(bpe.table):,} merges.")

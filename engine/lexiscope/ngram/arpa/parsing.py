@@ -98,8 +98,7 @@ def _runs(file: TextFile, progress: Progress) -> Iterator[tuple[str, Block]]:
     for block in read_blocks([file], RAW_LINES, False, progress):
         commands = np.flatnonzero(block.data[block.starts] == _BACKSLASH).tolist()
         for start, stop in pairwise(sorted({0, len(block), *commands, *(i + 1 for i in commands)})):
-            run = slice(start, stop)
-            lines = Block(block.data, block.starts[run], block.ends[run], block.opens[run])
+            lines = block.sequences(slice(start, stop))
             is_command = block.data[block.starts[start]] == _BACKSLASH
             yield block[start].decode().strip() if is_command else "", lines
 

@@ -1,10 +1,10 @@
 """Which method to smooth by, and its parameters."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from lexiscope.errors import require
+from lexiscope.language.weights import check_weights
 
 MethodName = Literal[
     "mle", "laplace", "interpolation", "katz", "stupid-backoff", "witten-bell", "kneser-ney"
@@ -34,9 +34,7 @@ class Smoothing:
             require(
                 self.method == "interpolation", "--lambdas goes with --smoothing interpolation."
             )
-            require(all(weight >= 0 for weight in self.lambdas), "--lambdas must be 0 or more.")
-            total = sum(self.lambdas)
-            require(math.isclose(total, 1, abs_tol=0.0101), f"--lambdas sum to {total:g}, not 1.")
+            check_weights(self.lambdas, "--lambdas")
 
     def check_order(self, order: int) -> None:
         require(

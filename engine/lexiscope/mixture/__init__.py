@@ -1,0 +1,1 @@
+"""Mixtures of language models, and a cache of what the text has recently used."""
