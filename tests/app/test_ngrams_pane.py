@@ -69,6 +69,24 @@ async def test_a_filter_beyond_the_order_says_so(drive):
         assert user.row("▸ i like apples")
 
 
+async def test_the_start_marker_is_only_ever_a_context(drive):
+    async with drive("fruit", pane="ngrams") as user:
+        await user.press("h", "slash")
+        await user.type("<s>")
+        assert user.row("▸ <s> i")
+        await user.press("enter", "N")
+        assert "That is 2 tokens" in user.text
+        await user.press("l", "h", "w", "m")
+
+
+async def test_the_arithmetic_in_full(drive):
+    async with drive("gustave", pane="ngrams") as user:
+        await user.press("S", "n", "n", "n", "l", "l", "l", "w")
+        for step in ("5-gram", "4-gram", "3-gram", "2-gram", "1-gram", "uniform"):
+            assert user.row("│", step)
+        assert user.text.count("passes on") == 5
+
+
 async def test_enter_drills_in_then_out_and_backspace_retraces(drive):
     async with drive("gustave", pane="ngrams") as user:
         await user.press("n", "slash", "i", "enter")

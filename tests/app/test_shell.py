@@ -157,6 +157,15 @@ async def test_awkward_tokens_stay_text_in_every_pane(drive, tmp_path, size):
         assert all(token in "".join(screens[0]) for token in ["[/]", r"\x1b[2J", "自然言語"])
 
 
+async def test_no_color_leaves_every_colour_to_the_terminal(drive, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with drive("fruit") as user:
+        styles = {s.style for strip in user.app.screen._compositor.render_strips() for s in strip}
+    colours = [colour for style in styles if style for colour in (style.color, style.bgcolor)]
+    assert colours
+    assert all(colour is None or colour.is_default for colour in colours)
+
+
 async def test_an_export_stays_text_in_a_spreadsheet(drive, tmp_path):
     (tmp_path / "sums.txt").write_text("=1+1 =1+1 é\n")
     async with drive("sums.txt", pane="corpus") as user:

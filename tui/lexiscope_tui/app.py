@@ -63,7 +63,7 @@ class LexiscopeApp(OrderedKeys[None]):
         encoding: str = "utf-8",
         pane: str = "complete",
     ) -> None:
-        super().__init__()
+        super().__init__(ansi_color=True)  # without it, NO_COLOR gives black on black
         self.theme = "ansi-dark"
         self.animation_level = "none"
         self.workspace = Workspace(OpenText(unit=unit))

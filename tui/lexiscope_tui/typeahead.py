@@ -29,8 +29,8 @@ class Chaser(Message):
 
 
 class OrderedKeys(App[_Result]):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, ansi_color: bool) -> None:
+        super().__init__(ansi_color=ansi_color)
         self._typed_ahead: deque[events.Event] = deque()
         self._in_hand: events.Event | None = None
         self._watchdog: Timer | None = None

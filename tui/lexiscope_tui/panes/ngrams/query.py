@@ -51,6 +51,8 @@ class Query:
     def options(self, model: lx.NgramModel) -> dict[str, Any]:
         """The arguments of `NgramTable`, which are also the flags of `lexiscope ngrams`."""
         wanted = parse_pattern(model.tokenizer, self.pattern)
+        if wanted[-1:] == [model.start_id]:  # it is never predicted, so it can only be context
+            wanted.append(None)
         require(
             len(wanted) <= model.order,
             f"That is {len(wanted)} tokens, and the model's order is {model.order}. "
