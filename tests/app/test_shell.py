@@ -119,14 +119,9 @@ async def test_keys_that_arrive_together_keep_their_order(drive):
 
 
 @pytest.mark.parametrize("pane", OURS)
-async def test_help_and_palette_list_every_action(drive, pane):
+async def test_help_lists_every_action(drive, pane):
     async with drive("fruit", pane=pane, size=(160, 70)) as user:
         app = user.app
-        usable = [
-            b for b in declared(app.pane) if app.pane.check_action(b.action.split("(")[0], ())
-        ]
-        titles = {command.title for command in app.get_system_commands(app.screen)}
-        assert titles >= set(map(meaning, usable))
         await user.press("escape", "question_mark")
         for binding in [*declared(app.pane), *declared(app)]:
             assert meaning(binding) in user.text
@@ -135,10 +130,15 @@ async def test_help_and_palette_list_every_action(drive, pane):
 async def test_the_palette_runs_a_panes_action(drive):
     async with drive("fruit") as user:
         await user.press("ctrl+p")
-        await user.type("next smoothing")
-        await user.until(lambda: "Next smoothing method" in user.text and "Quit" not in user.text)
+        assert user.row("▸ Accept the chosen token", "Tab")
+        await user.type("method next")
+        assert user.row("▸ Next smoothing method")
         await user.press("enter")
-        await user.until(lambda: "2-gram laplace" in user.text)
+        assert "2-gram laplace" in user.text
+        await user.press("ctrl+p", *"n-grams", "enter")
+        assert "2-grams" in user.text
+        await user.press("ctrl+p", *"zzz", "enter")
+        assert "No action has those words" in user.text
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 48), (40, 12)])

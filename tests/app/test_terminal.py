@@ -8,7 +8,6 @@ import sys
 import pexpect
 import pytest
 
-
 APP = f"{sys.executable} -m lexiscope_tui"
 LEAVE_FULL_SCREEN = "\x1b[?1049l"
 

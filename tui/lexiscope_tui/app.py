@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from textual.app import ComposeResult, SystemCommand
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
-from textual.screen import Screen
 from textual.widgets import Input
 
 from lexiscope.errors import CancelledError, LexiscopeError
 from lexiscope.progress import Progress
 from lexiscope_tui import terminal
 from lexiscope_tui.jobs import Jobs
-from lexiscope_tui.keys import declared, key_names, meaning
+from lexiscope_tui.keys import declared
 from lexiscope_tui.opening import Opened, get_ready_for_anything, open_paths
 from lexiscope_tui.panes import PANES
 from lexiscope_tui.panes.base import Pane
@@ -34,6 +33,7 @@ _PANE_FOR_ROLE = {"language": "complete", "bpe": "bpe", "vectors": "vectors"}
 
 class LexiscopeApp(OrderedKeys[None]):
     TITLE = "Lexiscope"
+    ENABLE_COMMAND_PALETTE = False  # Textual's own marks the chosen action by colour alone
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -50,7 +50,7 @@ class LexiscopeApp(OrderedKeys[None]):
         Binding("e", "share('export_table')", "Export the table", show=False),
         Binding("ctrl+r", "again", "Prepare the pane again", show=False),
         Binding("ctrl+c", "interrupt", "Stop work, or else quit", show=False, priority=True),
-        Binding("ctrl+p", "command_palette", "Search all actions", show=False, priority=True),
+        Binding("ctrl+p", "palette", "Search all actions", show=False),
         Binding("question_mark", "help", "Help", show=False),
         Binding("q,ctrl+q", "quit", "Quit", show=False),
     ]
@@ -198,14 +198,22 @@ class LexiscopeApp(OrderedKeys[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return bool(self.history) if action == "back" else True
 
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        """Every binding is in the palette."""
-        for node in (self.pane, self) if len(self.screen_stack) <= 2 else ():
-            for binding in declared(node):
-                if node.check_action(binding.action.partition("(")[0], ()):
-                    run = partial(self.run_action, binding.action, node)
-                    yield SystemCommand(meaning(binding), key_names(binding), run)
-        yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
+    def action_palette(self) -> None:
+        from lexiscope_tui.dialogs.palette import Palette
+
+        actions = [
+            (binding, node)
+            for node in (self.pane, self)
+            for binding in declared(node)
+            if node.check_action(binding.action.partition("(")[0], ())
+        ]
+
+        def chosen(index: int | None) -> None:
+            if index is not None:
+                binding, node = actions[index]
+                self.call_later(self.run_action, binding.action, node)
+
+        self.push_screen(Palette([binding for binding, _ in actions]), chosen)
 
     def _make_pane(self, name: str) -> Pane:
         pane: Pane = pkgutil.resolve_name(PANES[name].class_path)(name)

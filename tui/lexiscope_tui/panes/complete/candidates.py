@@ -89,8 +89,7 @@ class Candidates(Table):
 
     @staticmethod
     def _kept(decoded: Decoded) -> Text:
-        everything = decoded.mass > 0.9995
-        kept = f"{decoded.kept:,}" + ("" if everything else f" · {decoded.mass:.0%}")
+        kept = f"{decoded.kept:,}" + ("" if decoded.mass >= 0.995 else f" · {decoded.mass:.0%}")
         return line((kept, QUIET))
 
     def _rows(self, start: int, stop: int) -> list[Row]:

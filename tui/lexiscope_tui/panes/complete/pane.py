@@ -71,7 +71,9 @@ class CompletePane(LanguagePane):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._strategies = strategies()
-        field = Field("›", placeholder="Start a sentence, such as: the state of the", id="prompt")
+        field = Field(
+            "›", placeholder="Start a sentence, or press Tab for the likeliest start", id="prompt"
+        )
         self._field, self._input = field, field.input
         self._candidates, self._why = Candidates(self._strategies), Why("Why")
         self._samples = samples.Samples(self._strategies)
