@@ -130,6 +130,7 @@ def _accumulate(counts: U16, running: Out[I64]) -> None:
 @kernel
 def _tally(counts: U16, running: I64, starts: I64, ends: I64, sums: Out[I64]) -> None:
     """Scan the two ends of each range, and take what lies between from the running tallies."""
+    total = ones = twos = more = 0
     for i in range(len(starts)):
         coming = min(i + _AHEAD, len(starts) - 1)
         low, high = starts[at(coming)], ends[at(coming)]
@@ -140,13 +141,17 @@ def _tally(counts: U16, running: I64, starts: I64, ends: I64, sums: Out[I64]) ->
             prefetch(running, 4 * (low // _STRIDE + 1))
             prefetch(running, 4 * (high // _STRIDE))
         start, end = starts[at(i)], ends[at(i)]
-        if end - start <= _STRIDE:
-            tally = _scan(counts, start, end)
-            for field in range(4):
-                sums[at(field * len(starts) + i)] = tally[field]
-            continue
-        first, last = -(-start // _STRIDE), end // _STRIDE
-        head, tail = _scan(counts, start, first * _STRIDE), _scan(counts, last * _STRIDE, end)
-        for field in range(4):
-            between = running[at(4 * last + field)] - running[at(4 * first + field)]
-            sums[at(field * len(starts) + i)] = head[field] + between + tail[field]
+        if i and start == starts[at(i - 1)] and end == ends[at(i - 1)]:
+            pass  # the same context again
+        elif end - start <= _STRIDE:
+            total, ones, twos, more = _scan(counts, start, end)
+        else:
+            first, last = -(-start // _STRIDE), end // _STRIDE
+            head, tail = _scan(counts, start, first * _STRIDE), _scan(counts, last * _STRIDE, end)
+            before, after = running[4 * first :], running[4 * last :]
+            total = head[0] + after[0] - before[0] + tail[0]
+            ones = head[1] + after[1] - before[1] + tail[1]
+            twos = head[2] + after[2] - before[2] + tail[2]
+            more = head[3] + after[3] - before[3] + tail[3]
+        for field, value in enumerate((total, ones, twos, more)):
+            sums[at(field * len(starts) + i)] = value

@@ -98,7 +98,7 @@ class Estimator(ABC):
         gap = gap_id(self.trie.size)
         probabilities = self.unigrams.take(stream, mode="clip")
         matched = np.ones(len(stream), np.uint8)
-        places = np.flatnonzero(stream != gap)
+        places = _in_trie_order(stream, np.flatnonzero(stream != gap))
         rows = stream.take(places).astype(np.int64)
         going_on = np.ones(len(places), np.bool_)
         for n in range(2, self.order + 1):
@@ -126,6 +126,16 @@ class Estimator(ABC):
         if self.backs_off:
             return np.where(rows >= 0, terms.own, terms.weight * below)
         return terms.own + terms.weight * below
+
+
+def _in_trie_order(stream: U32, places: I64) -> I64:
+    """By their first two tokens, as far as one sort key has room. Lookups then sweep through each
+    array, and repeats of a context come together, where at random most would miss the cache."""
+    place_bits, token_bits = len(stream).bit_length(), int(stream.max()).bit_length()
+    keys = stream.take(places).astype(np.int64) << token_bits | stream[1:].take(places)
+    keys = keys >> max(2 * token_bits + place_bits - 63, 0) << place_bits | places
+    keys.sort()
+    return keys & (1 << place_bits) - 1
 
 
 def ratio(numerator: Any, denominator: NDArray[Any], otherwise: float = 0.0) -> F64:

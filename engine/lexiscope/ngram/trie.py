@@ -25,6 +25,7 @@ Ngrams = NDArray[np.uint32]
 """A matrix of ids with an n-gram in each row."""
 
 _BATCH = 64
+_AS_BEFORE = -2
 
 
 class Trie:
@@ -138,10 +139,12 @@ def _find(
     while i < len(wanted):
         count = 0
         while i < len(wanted) and count < _BATCH:
-            rows[at(i)] = -1
+            context, last = contexts[at(i)], at(max(i - 1, 0))
+            again = (i > 0) & (context == contexts[last]) & (wanted[at(i)] == wanted[last])
+            rows[at(i)] = _AS_BEFORE if again else -1
             queries[at(count)] = i
-            prefetch(firsts, contexts[at(i)])
-            count += contexts[at(i)] >= 0
+            prefetch(firsts, context)
+            count += (context >= 0) & ~again
             i += 1
         active = 0
         for k in range(count):
@@ -165,3 +168,7 @@ def _find(
                 prefetch(words, low + (width >> 1))
                 queries[at(active)], lows[at(active)], widths[at(active)] = query, low, width
                 active += (width > 0) & (word != target)
+    row = -1
+    for i in range(len(rows)):
+        row = row if rows[i] == _AS_BEFORE else rows[i]
+        rows[i] = row
