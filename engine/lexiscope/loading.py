@@ -48,7 +48,7 @@ def load(path: PathLike, wanted: type[Model] = Model, **options: Any) -> Model:
     if is_hub_name(path) and (wanted is Model or wanted.noun.endswith("tokenizer")):
         model: Model = pkgutil.resolve_name("lexiscope.tokenize.bpe.formats.hub:read")(path)
     else:
-        model = _read(Path(path).expanduser(), options)
+        model = _read(model_file(path), options)
     return pick(model, wanted, path)
 
 
@@ -68,6 +68,12 @@ def is_model_file(path: PathLike) -> bool:
     return path.is_file() and (_is_ours(path) or _format_of(path) is not None)
 
 
+def model_file(path: PathLike) -> Path:
+    """The file that `load` reads. In a Hugging Face folder, that is its tokenizer."""
+    inner = Path(path).expanduser() / "tokenizer.json"
+    return inner if os.path.lexists(inner) else inner.parent
+
+
 def is_hub_name(name: PathLike) -> bool:
     """Whatever could be a mistyped path is taken for one, and so never leaves the machine."""
     match = _HUB_NAME.fullmatch(name) if isinstance(name, str) else None
@@ -84,9 +90,6 @@ def restore(record: Record, wanted: type[_Wanted]) -> _Wanted:
 
 
 def _read(path: Path, options: dict[str, Any]) -> Model:
-    with reading(path):
-        if (path / "tokenizer.json").is_file():
-            path /= "tokenizer.json"
     if _is_ours(path):
         return _read_ours(path)
     format_ = _format_of(path)

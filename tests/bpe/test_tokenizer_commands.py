@@ -64,8 +64,15 @@ def test_stopping_early_saves_and_says_so(cli):
     assert [row["token"] for row in cli("merges", "t.json", "--json").rows] == ["ho", " ho"]
 
 
-def test_word_counts_continuing_and_cutting(cli, low):
-    counts = "word,count\r\nlow 5\r\nlower\t2\r\n\r\nnewest,6\r\nwidest 3\r\n"
+@pytest.mark.parametrize(
+    "counts",
+    [
+        "low 5\r\nlower\t2\r\n\r\nnewest  6\r\nwidest 3",
+        'word,count\nlow, 5\n"lower","2"\n,\nnewest,6.0,\nwidest,3\n',
+        "\ufeffword;count\nlow;4\nlower;2\nnewest;6\nwidest;3\nlow;1\n",
+    ],
+)
+def test_word_counts_continuing_and_cutting(cli, low, counts):
     options = ["--level", "char", "--word-counts", "--merges", 9]
     cli("train", "bpe", "-", *options, "-o", "counted.lxs", stdin=counts)
     cli("edit", low, "--merges", 4, "-o", "four.lxs")
@@ -73,6 +80,14 @@ def test_word_counts_continuing_and_cutting(cli, low):
     assert len(cli("merges", "four.lxs", "--json").rows) == 4
     for name in ("counted.lxs", "nine.lxs"):
         assert cli("merges", name, "--json").rows == cli("merges", low, "--json").rows
+
+
+def test_a_folder_stands_for_its_tokenizer_and_is_not_written_over(cli, trained):
+    Path("model").mkdir()
+    trained.save("model/tokenizer.json")
+    assert len(cli("merges", "model", "--json").rows) == len(trained.table)
+    for command in (["edit", "model", "-o"], ["convert", "model"]):
+        assert "also an input" in cli(*command, "model/tokenizer.json").error
 
 
 def test_compare(cli, low, byte):

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from lexiscope.loading import model_file
 from lexiscope.storage.atomic import check_output
 from lexiscope.storage.container import verify
 from lexiscope.storage.model import Model
@@ -34,5 +35,5 @@ def convert(source: str, output: str, /, *, opening: Opening = OPENING) -> None:
     output
         The file to write. Its ending picks the format.
     """
-    check_output(output, [source])
+    check_output(output, [model_file(source)])
     opening.model(source, Model).save(output)

@@ -9,6 +9,7 @@ from cyclopts import Parameter
 
 import lexiscope as lx
 from lexiscope.errors import require
+from lexiscope.loading import model_file
 from lexiscope.storage.atomic import check_output
 from lexiscope_tui.cli.options import (
     READING,
@@ -71,10 +72,10 @@ def train_bpe(
     base
         Continue this tokenizer. Its tokens keep their ids.
     """
-    from lexiscope.tokenize.bpe.counting import read_word_counts
+    from lexiscope.tokenize.bpe.word_counts import read_word_counts
 
     text = reading.corpus(*corpus)
-    check_destination(output, lx.BPE, text, base or "")
+    check_destination(output, lx.BPE, text, str(model_file(base)) if base else "")
     ending = Path(output).suffix.lower()
     require(level != "char" or ending == ".lxs", "Only a .lxs file holds --level char.")
     require(not lowercase or ending != ".tiktoken", "A .tiktoken file cannot hold --lowercase.")
@@ -131,7 +132,7 @@ def edit(
     add_token
         A string that is always one token. Repeat for more.
     """
-    check_output(output, [tokenizer])
+    check_output(output, [model_file(tokenizer)])
     bpe = lx.load(tokenizer, lx.BPE, split=split)
     bpe = bpe if merges is None else bpe.truncated(merges)
     _save(bpe.with_tokens(special_token).with_tokens(add_token, special=False), output)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from numbers import Integral
 
@@ -21,7 +19,6 @@ from lexiscope.tokenize.piece_table import PieceTable
 from lexiscope.tokenize.tokenized import count_ids
 
 _MOST_SYMBOLS = 1 << 62
-_WORD_COUNT = re.compile(r"(.*?\S)(?:[ \t]++|[,;])(\d{1,30})\s*", re.ASCII)
 
 
 class PieceCounts:
@@ -76,20 +73,6 @@ class PieceCounts:
         total = cls()
         total.add(pieces, np.fromiter(words.values(), np.int64).repeat(np.diff(pieces.bounds)))
         return total
-
-
-def read_word_counts(corpus: Corpus) -> Counter[str]:
-    """Lines of a word and its count, with white space or a comma between. A first line with no
-    count is a header."""
-    counts: Counter[str] = Counter()
-    for file in corpus.files:
-        lines = [(n, line) for n, line in enumerate(file.text().split("\n"), 1) if line.strip()]
-        for number, line in lines:
-            if match := _WORD_COUNT.fullmatch(line):
-                counts[match[1]] += int(match[2])
-            elif number != lines[0][0] or any(map(str.isdigit, line)):
-                raise InputError(f"{file.name}, line {number}: expected a word and its count.")
-    return +counts
 
 
 def _cut(texts: Spans, pipeline: Pipeline) -> Pieces:
