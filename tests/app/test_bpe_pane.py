@@ -45,7 +45,7 @@ async def test_a_loaded_tokenizer_is_counted_on_the_open_corpus(drive, cli):
     async with drive("low", pane="bpe") as user:
         await user.press("m", *"other.json", "enter")
         assert "step 4 of 4" in user.text
-        assert "0 changed" in user.text
+        assert "z + z → zz   0 times" in user.text
         await user.press("s", "backspace", "1", "enter")
         assert "e + s → es   9 times" in user.text
         await user.press("x")

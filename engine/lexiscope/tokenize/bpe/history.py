@@ -153,7 +153,7 @@ class History:
         """The words that a step changed, commonest first."""
         self._check(step)
         joins = slice(self._first_join[max(step - 1, 0)], self._first_join[step])
-        words = self._joined_words[joins].astype(np.int64)
+        words: I64 = self._joined_words[joins].astype(np.int64)
         words = words[np.diff(words, prepend=-1) != 0]
         return words.take(np.argsort(-self._counts[words], kind="stable"))
 
