@@ -31,8 +31,8 @@ def thread_count(threads: int | None = None) -> int:
 
 @cache
 def _keep_freed_memory() -> None:
-    """glibc gives back to the system any freed block larger than the largest so far, so each
-    batch's temporaries would fault in afresh. Freeing one large block, never touched, stops that."""
+    """glibc returns to the system any freed block larger than the largest so far, so each batch's
+    temporaries would fault in afresh. Freeing one large block, never touched, stops that."""
     bytes(30 << 20)
 
 

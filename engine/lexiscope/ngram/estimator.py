@@ -131,7 +131,7 @@ class Estimator(ABC):
 def _in_trie_order(stream: U32, places: I64) -> I64:
     """By their first two tokens, as far as one sort key has room. Lookups then sweep through each
     array, and repeats of a context come together, where at random most would miss the cache."""
-    place_bits, token_bits = len(stream).bit_length(), int(stream.max()).bit_length()
+    place_bits, token_bits = len(stream).bit_length(), int(stream.max(initial=0)).bit_length()
     keys = stream.take(places).astype(np.int64) << token_bits | stream[1:].take(places)
     keys = keys >> max(2 * token_bits + place_bits - 63, 0) << place_bits | places
     keys.sort()
