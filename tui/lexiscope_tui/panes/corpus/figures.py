@@ -76,5 +76,5 @@ def _plot(panel: Panel, title: str, law: PowerLaw, x: str, y: str) -> None:
         return
     power = f"{law.exponent:.2f}".replace("-", "−")
     panel.set_title(title, f"{y} ≈ {brief(law.scale)} × {x}^{power}")
-    fitted = Series(law.x, law.scale * law.x**law.exponent, "fit", SECOND, dotted=True)
+    fitted = Series(law.x, law.fitted, "fit", SECOND, dotted=True)
     panel.show(Plot([fitted, Series(law.x, law.y, "corpus")], x, y, log_x=True, log_y=True))
