@@ -13,7 +13,8 @@ from typing import Self
 
 ROWS, COLUMNS = 24, 80
 
-_MOVE = re.compile(rb"\x1b\[(\d+);\d+H")
+# A move with text after it. Every frame ends in a bare move, to where the user is typing.
+_MOVE = re.compile(rb"\x1b\[(\d+);\d+H(?:\x1b\[[0-9;]*m)*[^\x1b]")
 _ESCAPE = re.compile(rb"\x1b\[[0-9;?<>$]*[A-Za-z]")
 
 

@@ -108,6 +108,15 @@ async def test_jobs_are_replaced_cancelled_and_survived(drive):
     assert results == ["fresh"]
 
 
+async def test_one_ctrl_c_never_quits(drive):
+    async with drive("fruit") as user:
+        await user.press("ctrl+c", "i", "ctrl+c")
+        assert "nothing to stop" in user.text
+        assert user.app.return_code is None
+        await user.pilot.press("ctrl+c")
+        await user.until(lambda: user.app.return_code == 0)
+
+
 async def test_keys_that_arrive_together_keep_their_order(drive):
     async with drive("fruit") as user:
         for key in ["i", "space", "tab", "a", "f1", "slash", "q"]:

@@ -49,7 +49,7 @@ class LexiscopeApp(OrderedKeys[None]):
         Binding("Y", "share('copy_commands')", "Copy view as a command", show=False),
         Binding("e", "share('export_table')", "Export the table", show=False),
         Binding("ctrl+r", "again", "Prepare the pane again", show=False),
-        Binding("ctrl+c", "interrupt", "Stop work, or else quit", show=False, priority=True),
+        Binding("ctrl+c", "interrupt", "Stop work; twice, quit", show=False, priority=True),
         Binding("ctrl+p", "palette", "Search all actions", show=False),
         Binding("question_mark", "help", "Help", show=False),
         Binding("q,ctrl+q", "quit", "Quit", show=False),
@@ -70,6 +70,7 @@ class LexiscopeApp(OrderedKeys[None]):
         self.jobs = Jobs(self.call_later, self._jobs_changed)
         self.history: list[tuple[str, Callable[[], object] | None]] = []
         self._paths, self._how = paths, OpenText(unit=unit, encoding=encoding)
+        self._keys_pressed, self._told_at_key = 0, -1
         self._started = self.works_ahead = False
         self.pane = self._make_pane(pane)
         self._panes = {pane: self.pane}
@@ -94,6 +95,7 @@ class LexiscopeApp(OrderedKeys[None]):
         self.jobs.close(0)
 
     def before_key(self) -> None:
+        self._keys_pressed += 1
         self.status.tell("")
 
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
@@ -181,8 +183,12 @@ class LexiscopeApp(OrderedKeys[None]):
     def action_interrupt(self) -> None:
         if self.jobs.visible:
             self.jobs.cancel()
-        else:
+        elif self._told_at_key == self._keys_pressed - 1:
             self.exit()
+        else:
+            # Work may end just as the key is pressed, and quitting then would lose its result.
+            self._told_at_key = self._keys_pressed
+            self.tell("There is nothing to stop. Press ^C again to quit.")
 
     def action_help(self) -> None:
         from lexiscope_tui.dialogs.help import Help

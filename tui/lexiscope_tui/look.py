@@ -15,7 +15,7 @@ SECOND = Style(color="magenta")
 GOOD = Style(color="green")
 NOTICE = Style(color="yellow")
 BAD = Style(color="red", bold=True)
-SELECTED = Style(reverse=True)
+SELECTED = Style(reverse=True, dim=False)
 
 Part = str | Text | tuple[str, Style]
 
