@@ -1,4 +1,7 @@
-"""The settings of an n-gram model: as keys step through them, in a form, and as a command."""
+"""The settings of an n-gram model: as keys step through them, in a form, and as a command.
+
+The first paint waits for this module, so it imports the engine only where it uses it.
+"""
 
 from __future__ import annotations
 
@@ -8,11 +11,11 @@ from typing import TYPE_CHECKING
 
 import lexiscope as lx
 from lexiscope.errors import SettingError, require
-from lexiscope.ngram.smoothing.settings import METHOD_NAMES, MethodName
 from lexiscope.progress import Progress
 from lexiscope_tui.workspace import OpenText
 
 if TYPE_CHECKING:
+    from lexiscope.ngram.smoothing.settings import MethodName
     from lexiscope_tui.dialogs.form import Answers, Setting
 
 _COUNTED_AT_LEAST = 5
@@ -69,6 +72,8 @@ class Recipe:
         )
 
     def next_method(self, step: int) -> Recipe:
+        from lexiscope.ngram.smoothing.settings import METHOD_NAMES
+
         index = METHOD_NAMES.index(self.method) + step
         return self.with_method(METHOD_NAMES[index % len(METHOD_NAMES)])
 
@@ -119,6 +124,7 @@ class Recipe:
         return flags + ["--no-boundaries"] * (not self.boundaries)
 
     def settings(self, from_file: bool) -> list[Setting]:
+        from lexiscope.ngram.smoothing.settings import METHOD_NAMES
         from lexiscope_tui.dialogs.form import Setting
 
         counts = Setting("counts", "Counts from", "the file", choices=("the file", "the corpus"))
