@@ -48,11 +48,11 @@ async def test_a_loaded_tokenizer_is_counted_on_the_open_corpus(drive, cli):
         assert "z + z → zz   0 times" in user.text
         await user.press("s", "backspace", "1", "enter")
         assert "e + s → es   9 times" in user.text
+        (command,) = await user.copied_commands()
         await user.press("x")
         assert "step 1 of 1" in user.text
-        commands = await user.copied_commands()
-    assert [cli(*command).status for command in commands] == [0, 0]
-    assert len(lx.load("bpe.lxs").table) == 1
+    best = cli(*command, "--json").rows[0]
+    assert (best["left"], best["right"], best["count"]) == ("es", "t", 9)
 
 
 async def test_comparing_and_its_command(drive, cli):

@@ -155,7 +155,8 @@ class History:
         joins = slice(self._first_join[max(step - 1, 0)], self._first_join[step])
         words: I64 = self._joined_words[joins].astype(np.int64)
         words = words[np.diff(words, prepend=-1) != 0]
-        return words.take(np.argsort(-self._counts[words], kind="stable"))
+        order: I64 = np.argsort(-self._counts[words], kind="stable")
+        return words[order]
 
     def words(self, step: int, which: I64) -> list[Word]:
         self._check(step)

@@ -166,9 +166,7 @@ byte level, as in Hugging Face. Counts come from the open corpus, also for a loa
     def commands(self) -> Sequence[Sequence[str]]:
         used, text, flags = cast(InUse, self.in_use), self.workspace.text, self._opening_flags
         file, making = used.file or "bpe.lxs", []
-        if not used.file and used.path:
-            making = [["edit", used.path, *flags, "--merges", str(self.history.steps), "-o", file]]
-        elif not used.file:
+        if not used.file:
             making = [["train", "bpe", *text.arguments, *self._recipe.arguments, "-o", file]]
         if not self._shows_comparison:
             return [*making, ["pairs", file, *text.arguments, *flags, "--step", str(self.step)]]
