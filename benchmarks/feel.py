@@ -27,6 +27,7 @@ BARE_APP = [
 
 F1, F2, F3, F4, F5 = "\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[15~"
 DOWN, RIGHT, PAGE_DOWN, CLEAR = "\x1b[B", "\x1b[C", "\x1b[6~", "\x15"
+TRAIN_AGAIN = "\x14\r"
 SENTENCE = "the state of the union is strong and the people of the world "
 RESULT_ROWS, TEXT_BOX_ROW, PROGRESS_ROW = range(7, 20), range(4, 5), ROWS - 1
 
@@ -85,7 +86,11 @@ def measure_keys(paths: Sequence[str], repeats: int) -> None:
             terminal.send(pane)
             terminal.painted(RESULT_ROWS, 0.3, 1)
             _report(name, _time_keys(terminal, keys, RESULT_ROWS, only_while_busy=True))
-        print(f"Quitting                         {terminal.quit():.2f} s")
+        run("Vectors, typing", F5, "peace" + CLEAR + "king - man + woman" + CLEAR + "government")
+
+        terminal.send(TRAIN_AGAIN)
+        terminal.wait_for("%")
+        print(f"Quitting while training          {terminal.quit():.2f} s")
 
 
 def measure_idle(paths: Sequence[str], repeats: int) -> None:
