@@ -61,6 +61,8 @@ class LexiscopeApp(OrderedKeys[None]):
         *,
         unit: Unit | None = None,
         encoding: str = "utf-8",
+        column: str | None = None,
+        plain: bool = False,
         pane: str = "complete",
     ) -> None:
         super().__init__(ansi_color=True)  # without it, NO_COLOR gives black on black
@@ -69,7 +71,10 @@ class LexiscopeApp(OrderedKeys[None]):
         self.workspace = Workspace(OpenText(unit=unit))
         self.jobs = Jobs(self.call_later, self._jobs_changed)
         self.history: list[tuple[str, Callable[[], object] | None]] = []
-        self._paths, self._how = paths, OpenText(unit=unit, encoding=encoding)
+        self._paths, self._how = (
+            paths,
+            OpenText(unit=unit, encoding=encoding, column=column, plain=plain),
+        )
         self._keys_pressed, self._told_at_key = 0, -1
         self._started = self.works_ahead = False
         self.pane = self._make_pane(pane)
@@ -260,9 +265,9 @@ class LexiscopeApp(OrderedKeys[None]):
         self.works_ahead = False
 
 
-def run(paths: list[str], *, unit: Unit | None = None, encoding: str = "utf-8") -> None:
+def run(paths: list[str], **reading: Any) -> None:
     """Open the app on corpora and model files, or else on the default corpus."""
     terminal.take_keyboard()
-    app = LexiscopeApp(paths, unit=unit, encoding=encoding)
+    app = LexiscopeApp(paths, **reading)
     app.works_ahead = True
     terminal.run_to_the_end(app)

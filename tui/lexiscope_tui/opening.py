@@ -22,7 +22,7 @@ class Opened:
 def open_paths(
     paths: Sequence[str], current: OpenText, how: OpenText, progress: Progress
 ) -> Opened:
-    """A new corpus takes its unit and encoding from `how`. Its start is read here, so that a file
+    """A new corpus is read as `how` says. Its start is read here, so that a file
     which is missing, empty or not text is refused before it takes the place of `current`."""
     from lexiscope.loading import is_model_file
 
@@ -31,7 +31,9 @@ def open_paths(
     model_paths = [path for path in paths if _is_file(path) and is_model_file(path)]
     opened = Opened(current)
     if sources := tuple(path for path in paths if path not in model_paths):
-        opened.text = OpenText(sources, how.unit, how.encoding, current.tokenizer)
+        opened.text = OpenText(
+            sources, how.unit, how.encoding, current.tokenizer, how.column, how.plain
+        )
         corpus = opened.text.corpus(progress)
         warm(progress, READING)
         next(corpus.blocks(progress))

@@ -58,6 +58,8 @@ class OpenText:
     encoding: str = "utf-8"
     tokenizer: str = "words"
     """The name of a rule, or the path of a file."""
+    column: str | None = None
+    plain: bool = False
     _made: dict[str, Any] = field(default_factory=dict)
     _locks: dict[str, threading.Lock] = field(default_factory=dict)
 
@@ -80,7 +82,8 @@ class OpenText:
         unit = ["--unit", self.unit] if self.unit else []
         encoding = ["--encoding", self.encoding] if self.encoding != "utf-8" else []
         paths = (f"./{s}" if s.startswith("-") and s != "-" else s for s in self.sources)
-        return [*paths, *unit, *encoding]
+        column = ["--column", self.column] if self.column else ["--plain"] * self.plain
+        return [*paths, *unit, *encoding, *column]
 
     @property
     def tokenizer_arguments(self) -> list[str]:
@@ -100,7 +103,13 @@ class OpenText:
 
     def corpus(self, progress: Progress) -> lx.Corpus:
         def read() -> lx.Corpus:
-            return lx.Corpus.read(*self.sources, unit=self.unit, encoding=self.encoding)
+            return lx.Corpus.read(
+                *self.sources,
+                unit=self.unit,
+                encoding=self.encoding,
+                column=self.column,
+                plain=self.plain,
+            )
 
         return self.once("corpus", read, progress)
 
@@ -135,7 +144,7 @@ class OpenText:
         """The same files, cut another way. Standard input cannot be read again, so it is kept."""
         corpus = self._made.get("corpus")
         kept = {"corpus": replace(corpus, unit=unit)} if corpus else {}
-        return OpenText(self.sources, unit, self.encoding, tokenizer, kept)
+        return replace(self, unit=unit, tokenizer=tokenizer, _made=kept, _locks={})
 
 
 @dataclass

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from lexiscope.corpus import files
-from lexiscope.corpus.files import TextFile
 from lexiscope.corpus.spans import Block, padded
 from lexiscope.corpus.units import Cutting
 from lexiscope.native.arrays import I64, U8, Flags, Out, bounds_of
@@ -14,15 +13,18 @@ from lexiscope.progress import Progress
 
 NEWLINE = 10
 
+Document = Iterable[str]
+"""A text, in arbitrary cuts."""
+
 
 def read_blocks(
-    documents: Iterable[TextFile], cutting: Cutting, exact: bool, progress: Progress
+    documents: Iterable[Document], cutting: Cutting, exact: bool
 ) -> Iterator[Block]:
     parts: list[bytes] = []
     owners: list[int] = []
     size = 0
     last_owner = -1
-    for owner, part in _cuts(documents, cutting, exact, progress):
+    for owner, part in _cuts(documents, cutting, exact):
         if part is not None:
             parts.append(part)
             owners.append(owner)
@@ -37,11 +39,11 @@ def read_blocks(
 
 
 def _cuts(
-    documents: Iterable[TextFile], cutting: Cutting, exact: bool, progress: Progress
+    documents: Iterable[Document], cutting: Cutting, exact: bool
 ) -> Iterator[tuple[int, bytes | None]]:
     """Each document's number with each cut of it, and at the very end None."""
     for number, document in enumerate(documents):
-        for text in _cut(document, cutting, exact, progress):
+        for text in _cut(document, cutting, exact):
             if cutting.to_lines:
                 text = cutting.to_lines(text)
                 text += "" if text.endswith("\n") else "\n"
@@ -49,13 +51,10 @@ def _cuts(
     yield -1, None
 
 
-def _cut(document: TextFile, cutting: Cutting, exact: bool, progress: Progress) -> Iterator[str]:
+def _cut(document: Document, cutting: Cutting, exact: bool) -> Iterator[str]:
     held: list[str] = []
     latest = ""
-    for chunk, stored_bytes in document.chunks(exact):
-        progress.advance(stored_bytes)
-        if not chunk:
-            continue
+    for chunk in filter(None, document):
         # One chunk behind, so that a file of a single chunk is never cut.
         if cut := cutting.last_cut(latest):
             yield "".join([*held, latest[:cut]])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,10 +12,11 @@ from typing import cast
 
 import xxhash
 
-from lexiscope.corpus.blocks import read_blocks
+from lexiscope.corpus.blocks import Document, read_blocks
 from lexiscope.corpus.files import TextFile, reading
 from lexiscope.corpus.sources import find_files
 from lexiscope.corpus.spans import Block, utf8
+from lexiscope.corpus.tables import read_column
 from lexiscope.corpus.units import PASSAGES, UNITS, Cutting, Unit
 from lexiscope.errors import InputError, require
 from lexiscope.progress import Progress
@@ -22,6 +24,7 @@ from lexiscope.storage.atomic import PathLike
 from lexiscope_corpora import DEFAULT_CORPUS
 
 _SKIPPED_NAMES = 8
+_LINE_ENDING = re.compile(r"\r\n?")
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,15 +40,19 @@ class Corpus:
     """The unit that the user asked for, if any."""
     default_unit: Unit = "line"
     skipped: tuple[str, ...] = ()
+    column: str | None = None
+    plain: bool = False
 
     def __post_init__(self) -> None:
         require(self.unit in (None, *UNITS), f"--unit must be one of {', '.join(UNITS)}.")
+        require(not (self.column and self.plain), "Give --column or --plain, not both.")
 
     @classmethod
-    def read(cls, *sources: PathLike, unit: Unit | None = None, encoding: str = "utf-8") -> Corpus:
+    def read(cls, *sources: PathLike, unit: Unit | None = None, encoding: str = "utf-8", column: str | None = None, plain: bool = False) -> Corpus:
         """Open files, folders, globs, `-` (standard input) or catalogue names.
 
-        With no source, it is the default corpus. Compressed files are read as they are.
+        With no source, it is the default corpus. Compressed files are read as they are. Of JSON
+        Lines, CSV and TSV, only the `column` is read (`text` unless named), unless `plain`.
         """
         names = [os.fspath(source) for source in sources] or [DEFAULT_CORPUS]
         found = [find_files(name, encoding) for name in names]
@@ -56,6 +63,8 @@ class Corpus:
             unit=unit,
             default_unit=cast(Unit, units.pop() if len(units) == 1 else "line"),
             skipped=tuple(name for each in found for name in each.skipped),
+            column=column,
+            plain=plain,
         )
 
     @classmethod
@@ -64,16 +73,22 @@ class Corpus:
     ) -> Corpus:
         """A corpus of one document, or of one for each string."""
         documents = [text] if isinstance(text, str) else text
-        return cls(name, tuple(TextFile(name, utf8(document)) for document in documents), unit)
+        files = tuple(TextFile(name, utf8(document)) for document in documents)
+        return cls(name, files, unit, plain=True)
 
     @property
     def paths(self) -> list[Path]:
         return [file.content for file in self.files if isinstance(file.content, Path)]
 
+    @property
+    def size(self) -> int:
+        """Bytes as stored."""
+        return sum(file.size for file in self.files)
+
     @cached_property
     def origin(self) -> dict[str, str]:
         """What a model records of the corpus that made it: its name, and a hash of its files."""
-        digest = xxhash.xxh3_128()
+        digest = xxhash.xxh3_128((self.column or "").encode(errors="replace"))
         for file in self.files:
             digest.update(f"{file.size} {file.encoding} ".encode())
             with reading(file.name), file.open() as stored:
@@ -101,15 +116,24 @@ class Corpus:
         for block in self.blocks():
             yield from block.texts()
 
-    def _read(self, cutting: Cutting, exact: bool, progress: Progress | None) -> Iterator[Block]:
+    def documents(self, progress: Progress | None = None, exact: bool = False) -> Iterator[Document]:
+        """Each file, or each record of one that is a table."""
         progress = progress or Progress()
-        progress.start("Reading", sum(file.size for file in self.files))
+        progress.start("Reading", self.size)
         if self.skipped:
             more = len(self.skipped) - _SKIPPED_NAMES
             names = ", ".join(self.skipped[:_SKIPPED_NAMES])
             progress.note(f"Skipped {names}{f' and {more} more' if more > 0 else ''}.")
-        empty = not exact
-        for block in read_blocks(self.files, cutting, exact, progress):
+        for file in self.files:
+            records = None if self.plain else read_column(file, self.column, progress)
+            if records is None:
+                yield file.chunks(exact, progress)
+            else:
+                yield from ([text if exact else _LINE_ENDING.sub("\n", text)] for text in records)
+
+    def _read(self, cutting: Cutting, exact: bool, progress: Progress | None) -> Iterator[Block]:
+        empty = True
+        for block in read_blocks(self.documents(progress, exact), cutting, exact):
             empty = False
             yield block
         if empty:

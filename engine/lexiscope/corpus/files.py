@@ -11,6 +11,7 @@ from typing import BinaryIO, Self, cast
 import webencodings
 
 from lexiscope.errors import InputError, SettingError
+from lexiscope.progress import Progress
 
 CHUNK_BYTES = 1 << 19
 
@@ -52,10 +53,10 @@ class TextFile:
             stored = self.content
             return len(stored) if isinstance(stored, bytes) else stored.stat().st_size
 
-    def chunks(self, exact: bool = False) -> Iterator[tuple[str, int]]:
-        """The text in arbitrary cuts, each with the number of stored bytes that it took.
+    def chunks(self, exact: bool = False, progress: Progress | None = None) -> Iterator[str]:
+        """The text in arbitrary cuts. Unless `exact`, every kind of line ending becomes LF.
 
-        Unless `exact`, every kind of line ending becomes LF.
+        `progress` advances by the stored bytes.
         """
         decoder = webencodings.IncrementalDecoder(self._codec(), errors="strict")
         newlines = io.IncrementalNewlineDecoder(None, translate=not exact)
@@ -70,14 +71,27 @@ class TextFile:
                     raise self._wrongly_encoded(file) from None
                 if not exact and ("\r" in text or newlines.getstate()[1]):
                     text = newlines.decode(text, final=not data)
-                yield text, stored.tell() - consumed
+                if progress:
+                    progress.advance(stored.tell() - consumed)
                 consumed = stored.tell()
+                yield text
                 if not data:
                     return
                 data = self._read(file)
 
+    def lines(self, progress: Progress | None = None) -> Iterator[str]:
+        """Each line with its newline, which the last may lack."""
+        held: list[str] = []
+        for chunk in self.chunks(progress=progress):
+            cut = chunk.rfind("\n") + 1
+            if cut:
+                yield from io.StringIO("".join([*held, chunk[:cut]]))
+                held = []
+            held.append(chunk[cut:])
+        yield from filter(None, ["".join(held)])
+
     def text(self, exact: bool = False) -> str:
-        return "".join(text for text, _ in self.chunks(exact))
+        return "".join(self.chunks(exact))
 
     def open(self) -> BinaryIO:
         """The bytes as stored."""

@@ -57,6 +57,9 @@ class Spans:
 
     def joined(self, separator: int | None = None) -> bytes:
         """The strings end to end, each followed by the `separator` byte if there is one."""
+        if self.lengths.sum() > 64 * len(self):  # long strings, which need no index for each byte
+            end = b"" if separator is None else bytes([separator])
+            return b"".join(self[index] + end for index in range(len(self)))
         if separator is None:
             return self.data[spread(self.starts, self.ends)].tobytes()
         joined = self.data[spread(self.starts, self.ends + 1)]

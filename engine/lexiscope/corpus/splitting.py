@@ -53,7 +53,7 @@ class Split(NamedTuple):
         def part(index: int) -> Corpus:
             name = f"{corpus.name} ({cls._fields[index]} part, seed {seed})"
             text = b"".join([lines[i] for i in np.flatnonzero(owners == index).tolist()])
-            return Corpus(name, (TextFile(name, text),))
+            return Corpus(name, (TextFile(name, text),), plain=True)
 
         return cls(*map(part, range(3)))
 

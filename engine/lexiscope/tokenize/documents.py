@@ -41,7 +41,7 @@ class EncodedDocuments:
 
     def texts(self) -> Iterator[str]:
         if self.corpus.unit in (None, "file"):
-            return (file.text(exact=True) for file in self.corpus.files)
+            return map("".join, self.corpus.documents(exact=True))
         return self.corpus.sequences()
 
     def rows(self, offsets: bool = False) -> Iterator[list[list[Any]]]:
@@ -116,10 +116,8 @@ class EncodedDocuments:
         return corpus.passages(self.progress, exact=True)
 
     def _whole_files(self) -> Iterator[Block]:
-        self.progress.start("Reading", sum(file.size for file in self.corpus.files))
-        for file in self.corpus.files:
-            yield Block.of_texts([file.text(exact=True)])
-            self.progress.advance(file.size)
+        for document in self.corpus.documents(self.progress, exact=True):
+            yield Block.of_texts(["".join(document)])
 
 
 def encode_documents(

@@ -5,12 +5,13 @@ import pkgutil
 import signal
 import sys
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
 from lexiscope.errors import LexiscopeError
-from lexiscope_tui.cli.options import Encoding, UnitOption
+from lexiscope_tui.cli.options import READING, Reading
 from lexiscope_tui.literal import literal
 
 # By name, so that a run imports only the command that it needs.
@@ -60,8 +61,7 @@ _INTERRUPTED = 128 + signal.SIGINT
 
 def open_app(
     *paths: str,
-    unit: UnitOption = None,
-    encoding: Encoding = "utf-8",
+    reading: Reading = READING,
 ) -> None:
     """A workbench for tokenizers, language models and word vectors.
 
@@ -74,7 +74,7 @@ def open_app(
     """
     from lexiscope_tui.app import run
 
-    run(list(paths), unit=unit, encoding=encoding)
+    run(list(paths), **asdict(reading))
 
 
 def _version() -> str:

@@ -33,6 +33,9 @@ Json = Annotated[bool, Parameter(help="Print JSON Lines.")]
 Limit = Annotated[int, Parameter(help="Print this many rows at most (0: all).")]
 Threads = Annotated[int | None, Parameter(help="Threads to use. All the cores if not given.")]
 Encoding = Annotated[str, Parameter(help="The text's encoding, unless it has a byte order mark.")]
+Column = Annotated[
+    str | None, Parameter(help="Which column of JSON Lines, CSV or TSV to read, if not text.")
+]
 UnitOption = Annotated[
     Unit | None, Parameter(help="What one sequence is. A line, unless the catalogue says not.")
 ]
@@ -47,10 +50,13 @@ FileSplit = Annotated[
 class Reading:
     unit: UnitOption = None
     encoding: Encoding = "utf-8"
+    column: Column = None
+    plain: bool = False
+    """Read JSON Lines, CSV and TSV as plain text."""
 
     def corpus(self, *sources: str) -> lx.Corpus:
         require(sources, "Name a corpus: a file, a folder, - for standard input, or sotu.")
-        return lx.Corpus.read(*sources, unit=self.unit, encoding=self.encoding)
+        return lx.Corpus.read(*sources, unit=self.unit, encoding=self.encoding, column=self.column, plain=self.plain)
 
     def text(self, *sources: str) -> lx.Corpus:
         """A corpus that is standard input unless named."""

@@ -1,0 +1,155 @@
+"""Text that comes as one column of a table: JSON Lines, CSV or TSV. Each record is a document."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any
+
+from lexiscope.corpus.files import TextFile
+from lexiscope.errors import InputError
+from lexiscope.progress import Progress
+
+DEFAULT_COLUMN = "text"
+
+_ENDING = re.compile(r"(?i)\.(\w+)(?:\.(?:gz|bz2|xz|zst))?$")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_DELIMITERS = ",;\t|"
+_ONE_COLUMN = "\x1f"  # a delimiter that no text has
+_ROWS_ABOVE_HEADER = 20
+_LONGEST_CELL = 2**31 - 1
+
+
+def read_column(file: TextFile, column: str | None, progress: Progress) -> Iterator[str] | None:
+    """The text of each record, or None if the file is plain text.
+
+    A table is known by its ending, by a `column` being asked for, or by its first lines.
+    """
+    ending = match[1].lower() if (match := _ENDING.search(file.name)) else ""
+    if ending == "txt" and not column:
+        return None
+    table = _Table(file, column or DEFAULT_COLUMN, progress)
+    head = [line for line in table.head if line.strip()]
+    if not head:
+        return None
+    objects = [value for line in head[:2] if isinstance(value := _parsed(line), dict)]
+    if ending in ("jsonl", "ndjson") or (column and head[0].lstrip().startswith("{")):
+        return table.json_lines()
+    if len(objects) == 2 or (len(head) == len(objects) == 1 and table.place_in(objects[0]) is not None):
+        return table.json_lines()
+    if ending == "json" and head[0].lstrip().startswith("[") and f'"{table.column}":' in "".join(head):
+        return table.json_array()
+    cells = re.split(f"[{_DELIMITERS}]", head[0].strip().replace('"', ""))
+    looks_like_header = len(cells) > 1 and table.column in cells and " " not in "".join(cells)
+    return table.delimited() if column or ending in ("csv", "tsv") or looks_like_header else None
+
+
+def _parsed(line: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(line) if line.lstrip().startswith("{") else None
+    return None
+
+
+class _Table:
+    def __init__(self, file: TextFile, column: str, progress: Progress) -> None:
+        self.file, self.column, self.progress = file, column, progress
+        self.head = list(islice(io.StringIO(next(file.chunks())), _ROWS_ABOVE_HEADER))
+
+    def place_in(self, names: Iterable[str]) -> int | None:
+        """Which of these names is the column's: exactly, or else but for case and padding."""
+        names = list(names)
+        for wanted, spelled in [
+            (self.column, names),
+            (self.column.strip().casefold(), [name.strip().casefold() for name in names]),
+        ]:
+            if spelled.count(wanted) > 1:
+                raise InputError(f"{self.file.name} has two columns {wanted!r}. Rename one.")
+            if wanted in spelled:
+                return spelled.index(wanted)
+        return None
+
+    def json_lines(self) -> Iterator[str]:
+        for number, line in enumerate(self.file.lines(self.progress), 1):
+            if not line.isspace():
+                yield self._text_of(self._json(line, number), f"line {number}")
+
+    def json_array(self) -> Iterator[str]:
+        records = self._json("".join(self.file.lines(self.progress)), 1)
+        return (self._text_of(each, f"record {number}") for number, each in enumerate(records, 1))
+
+    def _json(self, text: str, line: int) -> Any:
+        try:
+            return json.loads(text, strict=False)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "too large or too deep")
+            line += getattr(error, "lineno", 1) - 1 if "\n" in text[:-1] else 0
+            raise self._fault(f"line {line}", f"this is not JSON ({cause})") from None
+
+    def _text_of(self, record: Any, where: str) -> str:
+        if not isinstance(record, dict):
+            raise self._fault(where, "this is not a JSON object")
+        if self.column in record:
+            text = record[self.column]
+        elif (place := self.place_in(record)) is not None:
+            text = list(record.values())[place]
+        else:
+            raise self._no_such_column(record, f", {where},")
+        if not isinstance(text, str | None):
+            raise self._fault(where, f"{self.column!r} is not a string")
+        if text and not text.isascii() and _LONE_SURROGATE.search(text):
+            raise self._fault(where, "the text has half of a character (a lone surrogate)")
+        return text or ""
+
+    def delimited(self) -> Iterator[str]:
+        csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+        above, delimiter, header, place = self._find_header()
+
+        def rows(quoting: Any, progress: Progress | None = None) -> Any:
+            lines = islice(self.file.lines(progress), above + 1, None)
+            return csv.reader(lines, delimiter=delimiter, quoting=quoting, strict=True)
+
+        quoting: Any = csv.QUOTE_MINIMAL
+        if delimiter == "\t":
+            # Spreadsheets quote the cells of a TSV file. Data sets leave quotation marks as text.
+            try:
+                for _ in rows(quoting):
+                    self.progress.advance(0)
+            except csv.Error:
+                quoting = csv.QUOTE_NONE
+        reader, line = rows(quoting, self.progress), above + 2
+        try:
+            for row in reader:
+                if any(map(str.strip, row[len(header) :])):
+                    raise csv.Error("it has more cells than the header")
+                if row != header and len(row) > place and row[place]:  # joined files repeat theirs
+                    yield row[place]
+                line = above + 2 + reader.line_num
+        except csv.Error as error:
+            raise self._fault(f"line {line}", f"the row's quotes are wrong ({error})") from None
+
+    def _find_header(self) -> tuple[int, str, list[str], int]:
+        """How many lines lie above it, its delimiter, its names, and the column's place."""
+        widest: list[str] = []
+        for above, line in enumerate(self.head):
+            splits = [(next(csv.reader([line], delimiter=d)), d) for d in _ONE_COLUMN + _DELIMITERS]
+            for names, delimiter in sorted(splits, key=lambda split: -len(split[0])):
+                if (place := self.place_in(names)) is not None:
+                    return above, delimiter, names, place
+                named = [name for name in names if name.strip()]
+                widest = named if len(named) > len(widest) and len(widest) < 2 else widest
+        raise self._no_such_column(widest, "")
+
+    def _no_such_column(self, names: Iterable[str], where: str) -> InputError:
+        listed = ", ".join(repr(name[:40]) for name in islice(names, 30))
+        return InputError(
+            f"{self.file.name}{where} has no column {self.column!r}. Its columns are {listed}. "
+            "Choose one with --column, or give --plain to read the file as it is."
+        )
+
+    def _fault(self, where: str, cause: str) -> InputError:
+        return InputError(
+            f"{self.file.name}, {where}: {cause}. Mend it, or give --plain to read the file as it is."
+        )
