@@ -148,5 +148,5 @@ def test_commands(cli):
     more = "train", "neural", "likes", "-o", "m.lxs"
     assert "keeps its own" in cli(*more, "--resume", "n.lxs", "--dim", 8).error
     assert "--dropout" in cli(*more, "--dropout", 1).error
-    assert "limit" in cli(*more, "--order", 64, "--dim", 4096, "--hidden", 16384).error
+    assert "GB of memory" in cli(*more, "--order", 64, "--dim", 4096, "--hidden", 16384).error
     assert "diverged" in cli(*more, "--learning-rate", 1).error

@@ -9,6 +9,7 @@ import numpy as np
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.errors import require
 from lexiscope.native.arrays import I64
+from lexiscope.native.memory import require_memory
 from lexiscope.native.threads import thread_count
 from lexiscope.neural.examples import Examples
 from lexiscope.neural.network import EMBEDDING_SCALE, Network
@@ -22,8 +23,6 @@ from lexiscope.tokenize.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     from lexiscope.vectors.vectors import Vectors
-
-MAX_WEIGHTS = 10**9
 
 _TINY = 10_000  # tokens. A text this short can spare none, and all its words are rare
 _SET_ASIDE, _MOST_SET_ASIDE = 0.05, 20_000
@@ -40,11 +39,11 @@ def prepare(
     """The trainer, and how often each id is to be predicted."""
     size = text.tokenizer.size
     weights = sum(rows * columns for rows, columns in Network.shapes(size, settings))
-    require(
-        weights <= MAX_WEIGHTS,
-        f"The network would have {weights:,} weights, and the limit is {MAX_WEIGHTS:,}. "
-        "Raise --min-count, or lower --dim, --hidden or --order.",
-    )
+    remedy = "Raise --min-count, or lower --dim, --hidden or --order."
+    # Training holds the weights, their gradient, Adam's two averages, the mean and the best.
+    require_memory(6 * 4 * weights, f"A network of {weights:,} weights", remedy)
+    logits = settings.batch * min(settings.samples, size)
+    require_memory(4 * logits, "One step", "Lower --batch or --samples.")
     examples, held_out = Examples(text, size, settings.order), None
     tiny = len(examples) < _TINY
     if valid:

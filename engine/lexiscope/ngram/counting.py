@@ -18,6 +18,7 @@ import numpy as np
 from lexiscope.native.arrays import I64, U16, U32, Out, bounds_of, sum_runs
 from lexiscope.native.intrinsics import at, prefetch
 from lexiscope.native.jit import kernel
+from lexiscope.native.memory import require_memory
 from lexiscope.native.threads import in_order
 from lexiscope.ngram.count_column import CountColumn
 from lexiscope.ngram.counts import SPECTRUM, NgramCounts
@@ -30,6 +31,7 @@ from lexiscope.tokenize.tokenized import count_ids
 SHARD_POSITIONS = 1 << 16
 
 _AHEAD = 24
+_BYTES_PER_NGRAM = 8
 
 
 @dataclass
@@ -51,6 +53,9 @@ class _Merged:
         self._capped: dict[str, U16] = defaultdict(lambda: np.empty(room, np.uint16))
         self._large: dict[str, list[tuple[I64, I64]]] = defaultdict(list)
         self._spectra: dict[str, I64] = defaultdict(lambda: np.zeros(SPECTRUM, np.int64))
+
+    def __len__(self) -> int:
+        return self._length
 
     def append(self, level: _Level) -> None:
         start, end = self._length, self._length + len(level.words)
@@ -107,10 +112,15 @@ def count_ngrams(
 
     cuts = np.searchsorted(firsts[:gap], np.arange(0, firsts[gap], SHARD_POSITIONS))
     edges = np.unique(np.append(cuts, [0, gap])).tolist()
+    counted = 0
     merged = [_Merged(room=max(len(stream), gap)) for _ in range(order)]
     for shard in in_order(count_shard, pairwise(edges), threads):
         for whole, level in zip(merged, shard, strict=True):
             whole.append(level)
+        # Projected from the first shards, whose common tokens repeat the most.
+        counted, stored = counted + int(shard[0].columns["count"].sum()), sum(map(len, merged))
+        needed = 8 * len(stream) + _BYTES_PER_NGRAM * stored * firsts[gap] / max(counted, SHARD_POSITIONS)
+        require_memory(needed, f"A {order}-gram model", "Lower --order, or raise --prune.")
     return NgramCounts([whole.to_record() for whole in merged], size)
 
 

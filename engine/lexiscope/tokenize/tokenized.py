@@ -16,6 +16,7 @@ from lexiscope.loading import load
 from lexiscope.native.arrays import I64, U32, Out, bounds_of
 from lexiscope.native.intrinsics import at
 from lexiscope.native.jit import kernel
+from lexiscope.native.memory import require_memory
 from lexiscope.native.threads import in_order
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike
@@ -83,6 +84,8 @@ def tokenize_corpus(
         chosen = corpus.tokenizer
     else:
         chosen = choose_tokenizer(tokenizer, lowercase)
+        # Ids take 4 bytes for every 5 or 6 of text, and are held twice while they are gathered.
+        require_memory(corpus.size, f"Tokenizing {corpus.name}", "Use a part of it.")
         if isinstance(chosen, LookupTokenizer) and chosen.size == 1:
             return _learn(corpus, chosen, min_count, threads, progress)
     require(min_count == 1, "This tokenizer's vocabulary is fixed. Leave --min-count out.")
@@ -121,10 +124,12 @@ def _gather(
     corpus: Corpus, tokenizer: Tokenizer, encoded: Iterable[tuple[Block, Tokens]]
 ) -> TokenizedCorpus:
     parts = []
-    text_bytes = 0
+    text_bytes = count = 0
     for block, tokens in encoded:
         parts.append((tokens.ids, np.diff(tokens.bounds), tokens.opens))
         text_bytes += int(block.lengths.sum()) + len(block)
+        count += len(tokens.ids)
+        require_memory(8 * count, f"Tokenizing {corpus.name}", "Use a part of it.")
     ids, lengths, opens = (np.concatenate(column) for column in zip(*parts, strict=True))
     return TokenizedCorpus(ids, bounds_of(lengths), opens, tokenizer, corpus, text_bytes)
 
