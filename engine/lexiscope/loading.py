@@ -106,7 +106,14 @@ def _read_ours(path: Path) -> Model:
             return restore(read_record(path), Model)
     except LexiscopeError:
         raise
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
+    except (
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise damaged(str(path), f"its header makes no sense ({error})") from error
 
 

@@ -16,6 +16,7 @@ reference counting, which is slow to compile and puts atomic operations in inner
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial, update_wrapper
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints, overload
@@ -76,10 +77,11 @@ class Kernel:
                 compiled.enable_caching()
             finally:
                 numba.config.CACHE_DIR = theirs
-        compiled.compile(signature)
+        with suppress(OSError):  # on a full disk it is compiled all the same, and not kept
+            compiled.compile(signature)
+            if self.marker:
+                self.marker.touch()
         compiled.disable_compile()
-        if self.marker:
-            self.marker.touch()
         return cast(Callable[..., Any], compiled)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -23,11 +23,17 @@ class NgramCounts(Trie):
     def __init__(self, levels: list[Record], size: int) -> None:
         super().__init__(levels, size)
         self._columns: dict[tuple[int, str], CountColumn] = {}
+        self._spectra = {
+            (n, name): [0, *(int(level.settings[f"{name}_spectrum"][k]) for k in range(SPECTRUM))]
+            for n, level in enumerate(levels, 1)
+            for name in get_args(Column)[: 1 + (n < self.order)]
+        }
 
     def column(self, n: int, name: str = "count") -> CountColumn:
         if (n, name) not in self._columns:
-            record = self.levels[n - 1].parts[name]
-            self._columns[n, name] = CountColumn.from_record(record, self.length(n))
+            level = self.levels[n - 1]
+            level.check(name in level.parts, f"it has no {name} column")
+            self._columns[n, name] = CountColumn.from_record(level.parts[name], self.length(n))
         return self._columns[n, name]
 
     def tally(self, n: int, contexts: I64, name: Column = "count") -> Tally:
@@ -46,5 +52,4 @@ class NgramCounts(Trie):
 
     def counts_of_counts(self, n: int, name: Column = "count") -> list[int]:
         """Item k is the number of n-grams with count k, before any pruning. Item 0 is 0."""
-        spectrum = self.levels[n - 1].settings[f"{name}_spectrum"]
-        return [0, *(int(spectrum[k]) for k in range(SPECTRUM))]
+        return self._spectra[n, name]

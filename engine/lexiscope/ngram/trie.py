@@ -10,6 +10,8 @@ stands for an n-gram that is not there, and the empty context is row 0 of order 
 
 from __future__ import annotations
 
+import operator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -35,6 +37,7 @@ class Trie:
         self.levels = levels
         self.size = size
         """The tokenizer's size. Order 1 has two more rows, for `</s>` and `<s>`."""
+        self._lengths = [1, *(operator.index(level.settings["length"]) for level in levels)]
         self._arrays: dict[tuple[int, str], U32] = {}
         levels[0].check(self.length(1) == size + 2, "its n-grams do not suit its tokenizer")
 
@@ -43,7 +46,7 @@ class Trie:
         return len(self.levels)
 
     def length(self, n: int) -> int:
-        return int(self.levels[n - 1].settings["length"]) if n else 1
+        return self._lengths[n]
 
     def words(self, n: int) -> U32:
         """The last token of each n-gram."""

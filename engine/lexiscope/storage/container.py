@@ -88,7 +88,7 @@ def _lay_out(record: Record, chunks: list[memoryview]) -> dict[str, Any]:
 def _open(entry: dict[str, Any], body: memoryview, source: str) -> Record:
     arrays = _MappedArrays(entry["arrays"], body, source)
     parts = {name: _open(part, body, source) for name, part in entry["parts"].items()}
-    return Record(entry["kind"], entry["settings"], arrays, parts, source)
+    return Record(entry["kind"], {**entry["settings"]}, arrays, parts, source)
 
 
 class _MappedArrays(Mapping[str, NDArray[Any]]):
