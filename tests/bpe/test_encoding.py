@@ -119,6 +119,10 @@ def test_documents_encode_the_same_however_they_are_cut(trained, sample, monkeyp
     for bpe in (trained, spaced, prefixed):
         encoded = lx.encode_documents(bpe, lx.Corpus.from_text(texts), threads=2)
         assert [ids.tolist() for ids in encoded] == list(map(bpe.encode, texts))
+    raw = trained.truncated(0)
+    assert lx.encode_documents(raw, lx.Corpus.from_text(sample)).array().tolist() == raw.encode(
+        sample
+    )
 
 
 def test_comparison():

@@ -9,7 +9,7 @@ import numpy as np
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.spans import Block
 from lexiscope.errors import SettingError, require
-from lexiscope.native.arrays import U32
+from lexiscope.native.arrays import U16, U32
 from lexiscope.native.threads import in_order
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike, write_atomically
@@ -62,12 +62,18 @@ class EncodedDocuments:
         """All the ids, in runs of no great length."""
         return (ids for ids, _ in self._runs())
 
-    def array(self) -> U32:
+    def array(self) -> U16 | U32:
         """All the ids, in the narrowest unsigned type that holds any of the tokenizer's."""
-        grown = bytearray()  # grows in place, where joining parts would take twice the memory
+        # A generous guess costs nothing: memory that is never written is never taken.
+        ids: U32 = np.empty(sum(file.size for file in self.corpus.files) // 2, self._element)
+        count = 0
         for run in self.runs():
-            grown += run.astype(self._element).data
-        return np.frombuffer(grown, self._element)
+            if count + len(run) > len(ids):
+                ids.resize(2 * (count + len(run)), refcheck=False)
+            ids[count : count + len(run)] = run
+            count += len(run)
+        ids.resize(count, refcheck=False)
+        return ids
 
     def save(self, path: PathLike) -> int:
         """Write `array` to a `.npy` file as it is made. Returns its length."""

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from lexiscope.native.arrays import I32, I64, U32, Out
-from lexiscope.native.intrinsics import at, shift_right
+from lexiscope.native.intrinsics import at, prefetch, shift_right
 from lexiscope.native.jit import inline, kernel, subroutine
 from lexiscope.tokenize.bpe.alphabet import Words
 
@@ -58,7 +58,7 @@ class MergeTable:
 
     @cached_property
     def _slots(self) -> I64:
-        slots = np.full(4 << len(self).bit_length(), -1, np.int64)
+        slots = np.full(2 << len(self).bit_length(), -1, np.int64)
         _index(self.left, self.right, slots)
         return slots
 
@@ -68,7 +68,8 @@ def _slot(slots: I64, left: int, right: int) -> int:
     """Where a pair is, or would be. A slot holds `left, right, rank`, or has every bit set."""
     pair = left << 21 | right
     slot: int = shift_right(pair * _MIX, 36) & len(slots) - 1
-    while slots[at(slot)] >= 0 and slots[at(slot)] >> 21 != pair:
+    # One branch, which is seldom taken. `and` would add one on found or not, which is a toss-up.
+    while (slots[at(slot)] >= 0) & (slots[at(slot)] >> 21 != pair):
         slot = slot + 1 & len(slots) - 1
     return slot
 
@@ -156,6 +157,12 @@ def _merge(
     """A very long word goes through in windows that fit the cache, each starting on the last
     token kept of the one before. Where both agree on that token, the result is exact: a row of
     tokens is right if each two neighbours are. Where they do not, wider windows start again."""
+    if 32 * len(symbols) > len(slots):
+        # Fetching the whole table in order costs less than missing on most of it at random.
+        for slot in range(0, len(slots), 8):
+            prefetch(slots, slot)
+        for rank in range(0, len(results), 16):
+            prefetch(results, rank)
     for word in range(len(bounds) - 1):
         first, end = symbol_bounds[word], symbol_bounds[word + 1]
         start, count, window = first, bounds[word], end if len(log) else _WINDOW
