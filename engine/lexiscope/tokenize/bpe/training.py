@@ -66,9 +66,11 @@ def extend(
     if base.level == "char":
         base = _with_characters(base, counted)
     steps = _steps(base, vocab_size, merges)
+    pieces, counts = counted.pieces, counted.counts
+    del counted  # its hash table makes room for the pairs
     learnt = learn_merges(
-        base.encoder.merge(counted.pieces),
-        counted.counts,
+        base.encoder.merge(pieces),
+        counts,
         base.spellings.spellings.lengths,
         steps,
         first_seen=base.level == "char",
