@@ -1,4 +1,4 @@
-"""How the app feels in a real terminal: python -m benchmarks.feel [start] [keys] [idle]
+"""How the app feels in a real terminal: python -m benchmarks.feel [start] [keys] [models] [idle]
 
 A key's time runs from its being sent until the rows that hold its result are last painted.
 """
@@ -8,11 +8,12 @@ import statistics
 import sys
 import time
 from collections.abc import Sequence
+from itertools import product
 from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks.terminal import ROWS, Terminal, rows_written
+from benchmarks.terminal import COLUMNS, ROWS, Terminal, rows_written
 
 APP = [sys.executable, "-m", "lexiscope_tui"]
 BARE_APP = [
@@ -26,6 +27,7 @@ BARE_APP = [
 ]
 
 F1, F2, F3, F4, F5 = "\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[15~"
+F6 = "\x1b[17~"
 DOWN, RIGHT, PAGE_DOWN, CLEAR = "\x1b[B", "\x1b[C", "\x1b[6~", "\x15"
 TRAIN_AGAIN = "\x14\r"
 SENTENCE = "the state of the union is strong and the people of the world "
@@ -93,6 +95,23 @@ def measure_keys(paths: Sequence[str], repeats: int) -> None:
         print(f"Quitting while training          {terminal.quit():.2f} s")
 
 
+def measure_models(paths: Sequence[str], repeats: int) -> None:
+    """Complete and Score with each file in turn. A large screen decodes under every strategy."""
+    for opened, size in product([[path] for path in paths] or [[]], [(ROWS, COLUMNS), (48, 160)]):
+        print(f"{' '.join(opened) or 'The default model'}, at {size[1]}×{size[0]}")
+        with Terminal([*APP, *opened], size) as terminal:
+            terminal.wait_for("entropy")
+            for name, setup, keys, rows in (
+                ("Complete, typing", "", SENTENCE, RESULT_ROWS),
+                ("Complete, choosing", "", [DOWN] * 20, RESULT_ROWS),
+                ("Score, typing", F6, SENTENCE, range(7, size[0] - 1)),
+                ("Score, token by token", DOWN, [RIGHT] * 20, range(7, size[0] - 1)),
+            ):
+                terminal.send(setup)
+                terminal.wait_for_quiet(1.5)
+                _report(f"  {name}", _time_keys(terminal, keys, rows))
+
+
 def measure_idle(paths: Sequence[str], repeats: int) -> None:
     with Terminal([*APP, *paths]) as terminal:
         terminal.wait_for("entropy")
@@ -132,7 +151,12 @@ def _report(name: str, results: list[tuple[float, int]]) -> None:
 
 
 def main() -> None:
-    parts = {"start": measure_start, "keys": measure_keys, "idle": measure_idle}
+    parts = {
+        "start": measure_start,
+        "keys": measure_keys,
+        "models": measure_models,
+        "idle": measure_idle,
+    }
     parser = argparse.ArgumentParser("python -m benchmarks.feel", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--open", action="append", default=[], help="a corpus or model to open")

@@ -19,9 +19,11 @@ _ESCAPE = re.compile(rb"\x1b\[[0-9;?<>$]*[A-Za-z]")
 
 
 class Terminal:
-    def __init__(self, command: Sequence[str], **environment: str) -> None:
+    def __init__(
+        self, command: Sequence[str], size: tuple[int, int] = (ROWS, COLUMNS), /, **environment: str
+    ) -> None:
         self._ours, theirs = os.openpty()
-        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", *size, 0, 0))
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
             command,

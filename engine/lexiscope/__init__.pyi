@@ -12,6 +12,7 @@ from .evaluate.analogies import evaluate_analogies as evaluate_analogies
 from .evaluate.similarity import evaluate_similarity as evaluate_similarity
 from .language.comparison import compare_models as compare_models
 from .language.model import LanguageModel as LanguageModel
+from .language.scored_text import ScoredText as ScoredText
 from .loading import load as load
 from .mixture.model import Mixture as Mixture
 from .neural.model import NeuralModel as NeuralModel

@@ -23,6 +23,11 @@ class User:
     def text(self):
         return "\n".join(self.lines)
 
+    @property
+    def underlined(self):
+        strips = self.app.screen._compositor.render_strips()
+        return "".join(s.text for strip in strips for s in strip if s.style and s.style.underline)
+
     def row(self, *words):
         """The first line of the screen with all of these in it, split at its spaces."""
         found = [line for line in self.lines if all(word in line for word in words)]

@@ -1,4 +1,8 @@
+from pathlib import Path
+
 import pytest
+
+import lexiscope as lx
 
 
 async def test_it_opens_on_the_default_corpus_and_keeps_early_keys(drive):
@@ -96,3 +100,96 @@ async def test_enter_leads_to_the_concordance_and_backspace_returns(drive):
         assert "2 times" in user.text
         await user.press("backspace")
         assert user.row("▸ am")
+
+
+async def test_a_penalty_lowers_what_the_text_has_used(drive):
+    Path("text.txt").write_text("a a\na b\n")
+    async with drive("text.txt", size=(160, 48)) as user:
+        await user.press("escape", "s", "N", "N", "N", "slash")
+        await user.type("a ")
+        shown = {row[0]: row for row in user.app.pane.export().rows}
+        assert "2-gram mle" in user.text
+        penalised = (1 / 3) ** 1.5
+        assert shown["a"][7] == pytest.approx(penalised / (penalised + 2 / 3))
+        assert user.row("entropy  ", "1.6")[1] == "1.6"
+        assert user.row("token", "greedy", "min-p 0.2", "penalty 1.5", "beam 4")
+
+
+async def test_the_beams_sample_is_what_the_copied_command_generates(drive, cli):
+    async with drive("gustave") as user:
+        await user.type("I ")
+        await user.press("ctrl+n", "ctrl+n", "ctrl+n")
+        await user.until(lambda: "beam 4        I " in user.text)
+        shown = user.row("beam 4", "</s>", "I ")[2:-1]
+        await user.press("escape")
+        training, query = await user.copied_commands()
+    assert cli(*training).status == 0
+    assert cli(query[0], "--json", *query[1:]).rows[0]["text"].split() == shown
+
+
+async def test_only_text_that_the_corpus_has_is_underlined(drive):
+    Path("text.txt").write_text("one two three four five six seven eight\n")
+    async with drive("text.txt") as user:
+        await user.press("escape", "s", "slash", "ctrl+n")
+        await user.type("one two ")
+        await user.until(lambda: user.underlined == "three four five six seven eight")
+        assert "word for word" in user.text
+        await user.press("ctrl+u", "escape", "N", "N", "N", "N", "slash")
+        await user.type("two one ")
+        await user.until(lambda: "underlined" not in user.text)
+        assert not user.underlined
+
+
+async def test_a_model_can_be_kept_beside_its_smoothed_self(drive):
+    async with drive("fruit") as user:
+        await user.type("I love ")
+        await user.press("ctrl+l", "enter", "escape", "s")
+        assert user.row("─ 2-gram mle")[1:3] == ["2-gram", "laplace"]
+        first = user.row("▸ ")
+        assert ".250" in first
+        assert "1.00" in first
+        await user.press("x")
+        assert "model 2-gram mle" in user.text
+        await user.press("v", "enter")
+        assert "laplace" not in user.text
+
+
+async def test_a_half_typed_word_is_completed_by_a_bpe_model(drive):
+    corpus = lx.Corpus.read("likes")
+    lx.NgramModel.train(corpus, 4, tokenizer=lx.BPE.train(corpus, merges=60)).save("bpe.lxs")
+    async with drive("bpe.lxs") as user:
+        await user.type("we like che")
+        assert "that begins" in user.text
+        await user.press("tab")
+        assert user.app.pane.text == "we like cherries"
+
+
+@pytest.mark.parametrize("file", ["neural.lxs", "mixed.lxs", "counts.arpa"])
+async def test_any_kind_of_model_file_works_in_every_pane(drive, file):
+    corpus = lx.Corpus.read("likes")
+    counts, neural = lx.NgramModel.train(corpus), lx.NeuralModel.train(corpus, epochs=20, dim=16)
+    models = {"neural.lxs": neural, "counts.arpa": counts}
+    model = models.get(file) or lx.Mixture([counts, neural], cache=True)
+    model.save(file)
+    async with drive("fruit", file) as user:
+        await user.type("we like ")
+        token, probability = model.next("we like").top(1)[0]
+        assert f"P({token} | " in user.text
+        assert f"= {probability:.4g}" in user.text
+        assert "0-gram" not in user.text
+        await user.press("f6")
+        await user.type("we like pears")
+        assert f"{model.score('we like pears').bits_per_byte:.2f} bits/byte" in user.text
+        for key in ("f1", "f2", "f3", "f4"):
+            await user.press(key)
+            assert "✗" not in user.text
+
+
+async def test_two_files_open_side_by_side(drive):
+    corpus = lx.Corpus.read("gustave")
+    lx.NgramModel.train(corpus, 2).save("words.lxs")
+    lx.NgramModel.train(corpus, 4, tokenizer="chars").save("letters.lxs")
+    async with drive("words.lxs", "letters.lxs") as user:
+        await user.type("I ")
+        assert user.row("─ 2-gram kneser-ney", "─ 4-gram kneser-ney")
+        assert user.row("▸ am ", "▸ a ")

@@ -102,7 +102,7 @@ def test_a_wide_beam_finds_the_likeliest_continuation(model):
         [*ids, model.end_id] for n in range(3) for ids in itertools.product(words, repeat=n)
     ]
     every = finished + [list(ids) for ids in itertools.product(words, repeat=3)]
-    found = continue_ids(model, [], lx.Decoding(beams=200), max_tokens=3)
+    found = continue_ids(model.next(), lx.Decoding(beams=200), max_tokens=3)
     assert probability(found) == pytest.approx(max(map(probability, every)))
 
 

@@ -237,6 +237,8 @@ class LexiscopeApp(OrderedKeys[None]):
     def _opened(self, opened: Opened) -> None:
         self.use_text(opened.text)
         self.workspace.models.update(opened.models)
+        self.workspace.shelve(opened.models.get("language"), *opened.rivals)
+        self.workspace.rival = next(iter(opened.rivals), self.workspace.rival)
         if opened.models and self.pane.ROLE not in opened.models:
             self._started = True
             self.call_later(self.action_show_pane, _PANE_FOR_ROLE[next(iter(opened.models))])

@@ -17,6 +17,8 @@ from lexiscope_tui.workspace import READING, InUse, OpenText, Role, warm
 class Opened:
     text: OpenText
     models: dict[Role, InUse] = field(default_factory=dict)
+    rivals: list[InUse] = field(default_factory=list)
+    """Language models after the first."""
 
 
 def open_paths(
@@ -45,6 +47,8 @@ def open_paths(
             opened.models["bpe"] = InUse(model, path)
         elif isinstance(model, lx.Tokenizer):
             opened.text = opened.text.changed(path, opened.text.unit)
+        elif isinstance(model, lx.LanguageModel) and "language" in opened.models:
+            opened.rivals.append(InUse(model, path))
         else:
             opened.models["vectors" if model.kind == "vectors" else "language"] = InUse(model, path)
     return opened

@@ -6,7 +6,7 @@ Nothing here imports numpy until a job asks for it, which keeps the first paint 
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
@@ -41,7 +41,17 @@ class InUse:
     """The file that it was opened from, if it was not trained here."""
     saved_as: str | None = None
     altered: bool = False
-    """Whether it has been changed since it was opened."""
+    """Whether neither a file nor a command gives it as it is now."""
+    commands: Sequence[Sequence[str]] = ()
+    """What makes it, where a pane cannot tell. The last argument of all names its file."""
+    part: str = ""
+    """The share of the corpus that it was trained on, if not all."""
+    is_primed: bool = False
+    """Whether it has answered a first query, which is slow."""
+
+    @property
+    def label(self) -> str:
+        return self.model.label + (f" ({self.part})" if self.part else "")
 
     @property
     def file(self) -> str | None:
@@ -121,6 +131,13 @@ class OpenText:
 
         return self.once("tokenized", tokenize, progress)
 
+    def index(self, progress: Progress) -> lx.CorpusIndex:
+        def build() -> lx.CorpusIndex:
+            warm(progress, "lexiscope.search", "lexiscope.ngram.stream")
+            return lx.CorpusIndex.build(self.tokenized(progress), progress)
+
+        return self.once("index", build, progress)
+
     def once(self, name: str, make: Callable[[], _Made], progress: Progress) -> _Made:
         """Whatever is derived from this text, made by the first job to want it."""
         lock = self._locks.setdefault(name, threading.Lock())
@@ -151,13 +168,23 @@ class OpenText:
 class Workspace:
     text: OpenText = field(default_factory=OpenText)
     models: dict[Role, InUse] = field(default_factory=dict)
+    rival: InUse | None = None
+    """A second language model, to show beside the one in use."""
+    shelf: list[InUse] = field(default_factory=list)
+    """Language models that were opened or took long to make, and may be wanted again."""
+
+    def shelve(self, *models: InUse | None) -> None:
+        self.shelf = list(dict.fromkeys([*self.shelf, *filter(None, models)]))
 
     @property
     def input_paths(self) -> list[Path]:
         """Files that must not be written over."""
-        return [*self.text.paths, *(Path(used.path) for used in self.models.values() if used.path)]
+        models = (*self.models.values(), *self.shelf)
+        return [*self.text.paths, *(Path(used.path) for used in models if used.path)]
 
     def switch_to(self, text: OpenText) -> None:
         """Models trained on the old text go with it. Those that came from files stay."""
         self.text = text
         self.models = {role: used for role, used in self.models.items() if used.path}
+        self.rival = self.rival if self.rival and self.rival.path else None
+        self.shelf = [used for used in self.shelf if used.path]

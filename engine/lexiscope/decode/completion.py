@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lexiscope.decode.decoding import Decoding
+from lexiscope.decode.generation import Seed, continue_ids, spell_continuation
 from lexiscope.language.distribution import Distribution
 from lexiscope.language.model import LanguageModel
+from lexiscope.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,16 @@ class Completion:
             spaced = " " in tokenizer.decode([*last, token])
             settled = settled.rstrip(" ") + " " * spaced
         return settled + spelling + " " * ends_word
+
+    def continued(
+        self, decoding: Decoding, seed: Seed, max_tokens: int, progress: Progress | None = None
+    ) -> str:
+        """The whole text, with a half-typed word finished first. It ends in a newline at `</s>`."""
+        model, history = self.distribution.model, self.distribution.history
+        if not (ids := continue_ids(self.distribution, decoding, seed, max_tokens, progress)):
+            return self.settled + self.partial
+        settled = self.settled if model.tokenizer.keeps_spacing else self.settled.rstrip(" ")
+        return settled + spell_continuation(model, history, ids) + "\n" * (ids[-1] == model.end_id)
 
 
 def complete(model: LanguageModel, text: str) -> Completion:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexiscope.errors import require
-from lexiscope.language.distribution import Distribution
+from lexiscope.language.distribution import Distribution, entropy
 from lexiscope.native.arrays import F64, I64, largest
 
 MAX_BEAMS = 1000
@@ -25,6 +25,10 @@ class Decoded:
     kept: int
     mass: float
     """How much of the model's own probability the survivors had."""
+
+    @property
+    def entropy(self) -> float:
+        return entropy(self.probabilities)
 
     def sample(self, random: np.random.Generator) -> int:
         cumulative = np.cumsum(self.probabilities)

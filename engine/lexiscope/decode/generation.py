@@ -26,31 +26,31 @@ def generate(
 ) -> str:
     """The prompt, as it was given, and then the model's continuation of it."""
     history = model.history(prompt)
-    ids = continue_ids(model, history, decoding, seed, max_tokens, progress)
+    first = Distribution(model, history, model.probabilities(history))
+    ids = continue_ids(first, decoding, seed, max_tokens, progress)
     continuation = spell_continuation(model, history, ids)
     doubled_space = prompt[-1:].isspace() and not model.tokenizer.keeps_spacing
     return prompt + (continuation.lstrip(" ") if doubled_space else continuation)
 
 
 def continue_ids(
-    model: LanguageModel,
-    history: Sequence[int],
+    first: Distribution,
     decoding: Decoding | None = None,
     seed: Seed = None,
     max_tokens: int = 100,
     progress: Progress | None = None,
 ) -> list[int]:
-    """The ids that follow a history, ending in `</s>` if the model got that far."""
+    """Ids that start with one from `first`, and end in `</s>` if the model got that far."""
     require(max_tokens >= 0, "--max-tokens must be 0 or more.")
     require(not isinstance(seed, int) or seed >= 0, "--seed must be 0 or more.")
     decoding, progress = decoding or Decoding(), progress or Progress()
     progress.start("Generating", max_tokens)
     if decoding.beams > 1:
-        return _beam_search(model, list(history), decoding, max_tokens, progress)
+        return _beam_search(first, decoding, max_tokens, progress)
     random = np.random.default_rng(seed)
     ids: list[int] = []
-    while len(ids) < max_tokens and ids[-1:] != [model.end_id]:
-        decoded = _decode(model, [*history, *ids], decoding)
+    while len(ids) < max_tokens and ids[-1:] != [first.model.end_id]:
+        decoded = _decode(first, ids, decoding)
         if not decoded.kept:
             progress.note("The model has nothing to follow this. Smoothing would give it some.")
             break
@@ -67,7 +67,10 @@ def spell_continuation(model: LanguageModel, history: Sequence[int], ids: Sequen
     return whole[len(before) :]
 
 
-def _decode(model: LanguageModel, history: list[int], decoding: Decoding) -> Decoded:
+def _decode(first: Distribution, ids: list[int], decoding: Decoding) -> Decoded:
+    if not ids:
+        return decoding.apply(first)
+    model, history = first.model, first.history + ids
     return decoding.apply(Distribution(model, history, model.probabilities(history)))
 
 
@@ -77,23 +80,19 @@ class _Beam(NamedTuple):
 
 
 def _beam_search(
-    model: LanguageModel,
-    history: list[int],
-    decoding: Decoding,
-    max_tokens: int,
-    progress: Progress,
+    first: Distribution, decoding: Decoding, max_tokens: int, progress: Progress
 ) -> list[int]:
     """Keep the likeliest few continuations at each length. Return the likeliest of all."""
 
     def extensions(beam: _Beam) -> Iterator[_Beam]:
         progress.advance(1 / decoding.beams)
-        decoded = _decode(model, history + beam.ids, decoding)
+        decoded = _decode(first, beam.ids, decoding)
         for id in largest(decoded.probabilities, min(decoded.kept, decoding.beams + 1)).tolist():
             # Undo the renormalising, or a beam would gain from whatever was cut beside it.
             step = decoded.probabilities[id] * decoded.mass
             yield _Beam(beam.cost - float(np.log(step)), [*beam.ids, id])
 
-    beams = [_Beam(0.0, [])]
+    model, beams = first.model, [_Beam(0.0, [])]
     finished: list[_Beam] = []
     for _ in range(max_tokens):
         candidates = sorted(each for beam in beams for each in extensions(beam))

@@ -13,6 +13,12 @@ if TYPE_CHECKING:
     from lexiscope.language.model import LanguageModel
 
 
+def entropy(probabilities: F64) -> float:
+    """H = −Σ p log₂ p, in bits."""
+    possible = probabilities[probabilities > 0]
+    return abs(float(np.sum(possible * np.log2(possible))))
+
+
 class Candidate(NamedTuple):
     token: str
     prob: float
@@ -30,9 +36,7 @@ class Distribution:
 
     @property
     def entropy(self) -> float:
-        """H = −Σ p log₂ p, in bits."""
-        possible = self.probabilities[self.probabilities > 0]
-        return abs(float(np.sum(possible * np.log2(possible))))
+        return entropy(self.probabilities)
 
     def ranked(self, count: int, allow_unknown: bool = False) -> I64:
         """The ids of the likeliest possible tokens. Ties go to the lower id."""

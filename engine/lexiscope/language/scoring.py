@@ -103,15 +103,16 @@ class ScoredBlock:
 
     def impossible(self) -> Iterator[str | None]:
         """For each sequence, the first n-gram in it with probability zero."""
-        ids, bounds = self.predictions.ids, self.predictions.bounds
         for sequence, possible in enumerate(np.isfinite(self.sums.log10_prob).tolist()):
-            if possible:
-                yield None
-                continue
-            start, end = bounds[sequence : sequence + 2]
-            stop = start + int(np.argmin(self.predictions.log10[start:end])) + 1
-            ngram = [self.model.start_id, *ids[max(start, stop - self.model.order) : stop]]
-            yield " ".join(self.model.vocabulary.texts(ngram[-self.model.order :]))
+            yield None if possible else self.impossible_in(sequence)
+
+    def impossible_in(self, sequence: int) -> str | None:
+        if np.isfinite(self.sums.log10_prob[sequence]):
+            return None
+        ids, (start, end) = self.predictions.ids, self.predictions.bounds[sequence : sequence + 2]
+        stop = start + int(np.argmin(self.predictions.log10[start:end])) + 1
+        ngram = [self.model.start_id, *ids[max(start, stop - self.model.order) : stop]]
+        return " ".join(self.model.vocabulary.texts(ngram[-self.model.order :]))
 
 
 def score_block(model: LanguageModel, block: Block, history: Sequence[int] = ()) -> ScoredBlock:

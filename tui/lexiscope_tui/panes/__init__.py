@@ -25,4 +25,5 @@ PANES = {
     "vectors": PaneEntry(
         "Vectors", "lexiscope_tui.panes.vectors.pane:VectorsPane", "its nearest neighbours"
     ),
+    "score": PaneEntry("Score", "lexiscope_tui.panes.score.pane:ScorePane", "how surprising it is"),
 }

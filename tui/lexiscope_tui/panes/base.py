@@ -78,7 +78,7 @@ class Pane(Vertical, can_focus=True):
         tokenizer = getattr(used.model, "tokenizer", None) if used and self.ROLE else None
         return (
             tokenizer.label if tokenizer else self.workspace.text.tokenizer_name,
-            used.model.label if used else "none yet",
+            used.label if used else "none yet",
         )
 
     # What a pane may use.
@@ -106,8 +106,11 @@ class Pane(Vertical, can_focus=True):
 
     def adopt(self, model: Model, path: str | None = None) -> None:
         """Make a model the one in use. `path` is the file that it was derived from, if any."""
+        self.use(InUse(model, path, altered=path is not None))
+
+    def use(self, used: InUse) -> None:
         assert self.ROLE
-        self.workspace.models[self.ROLE] = InUse(model, path, altered=path is not None)
+        self.workspace.models[self.ROLE] = used
         self._prepared_for = self._needs
         self.shell.workspace_changed()
 

@@ -14,12 +14,12 @@ from lexiscope.progress import Progress
 from lexiscope_tui.panes.base import Pane
 from lexiscope_tui.panes.recipe import Recipe
 from lexiscope_tui.panes.why import Why, WhyInFull
-from lexiscope_tui.workspace import warm
+from lexiscope_tui.workspace import InUse, warm
 
 if TYPE_CHECKING:
     from lexiscope_tui.dialogs.form import Answers
 
-_KERNELS = [
+NGRAM_KERNELS = [
     f"lexiscope.ngram.{name}" for name in ("stream", "sorting", "counting", "count_column", "trie")
 ]
 _FIRST_MODEL = "first language model"
@@ -51,28 +51,27 @@ class LanguagePane(Pane):
         text, used = self.workspace.text, self.in_use
         self._wanted = None
 
-        def first_model(progress: Progress) -> lx.LanguageModel:
-            warm(progress, *text.kernel_modules, *_KERNELS)
+        def first_model(progress: Progress) -> InUse:
+            warm(progress, *text.kernel_modules, *NGRAM_KERNELS)
             make = partial(Recipe.first_for(text).make, text, None, progress)
-            return _primed(text.once(_FIRST_MODEL, make, progress))
+            return prime(InUse(text.once(_FIRST_MODEL, make, progress)))
 
-        def adopt(model: lx.LanguageModel) -> None:
+        def adopt(first: InUse) -> None:
             text.forget(_FIRST_MODEL)
             # The other language pane may have got there first, and changed the settings since.
             if self.in_use:
                 self.catch_up()
             else:
-                self._adopt(None, model)
+                self._adopt(first)
 
         if used is None:
             self.wait(f"Counting the n-grams of {text.name}…")
             self.job("Training", first_model, adopt)
-        elif used.path and not used.altered:
+        elif not used.is_primed:
             self.wait("Getting the model ready…")
-            model = cast("lx.LanguageModel", used.model)
-            self.job("Opening", lambda progress: _primed(model), self._show)
+            self.job("Opening", lambda progress: prime(used), self._show)
         else:
-            self._show(cast("lx.LanguageModel", used.model))
+            self._show(used)
 
     @property
     def recipe(self) -> Recipe | None:
@@ -83,7 +82,7 @@ class LanguagePane(Pane):
 
     def names(self) -> tuple[str, str]:
         tokenizer, model = super().names()
-        recipe = Recipe.of(cast("lx.LanguageModel", self.in_use.model)) if self.in_use else None
+        recipe = Recipe.of(language_model(self.in_use)) if self.in_use else None
         alpha = f" α={recipe.alpha_in_force:g}" if recipe and recipe.takes_alpha else ""
         return tokenizer, model + alpha
 
@@ -91,11 +90,12 @@ class LanguagePane(Pane):
         """The commands that make the model, if no file holds it yet, and the name of its file."""
         assert self.in_use
         recipe, text = Recipe.of(self.model), self.workspace.text
+        if not self.in_use.file and (commands := self.in_use.commands):
+            return [list(each) for each in commands], commands[-1][-1]
         if self.in_use.file or not recipe:
             return [], str(self.in_use.file)
-        name = f"{recipe.order}gram-{recipe.method}.lxs"
         training = ["train", "ngram", *text.arguments, *text.tokenizer_arguments, *recipe.arguments]
-        return [[*training, "-o", name]], name
+        return [[*training, "-o", recipe.file]], recipe.file
 
     def action_smoothing(self, step: int) -> None:
         self._change(lambda recipe: recipe.next_method(step))
@@ -146,20 +146,24 @@ class LanguagePane(Pane):
                 f"{path} lacks the counts for that. Press t, and take the counts from the corpus."
             )
 
-        def work(progress: Progress) -> lx.LanguageModel:
+        part = self.in_use.part if self.in_use and not recounts else ""
+
+        def work(progress: Progress) -> InUse:
             if recounts:
-                warm(progress, *text.kernel_modules, *_KERNELS)
-            return _primed(recipe.make(text, current, progress))
+                warm(progress, *text.kernel_modules, *NGRAM_KERNELS)
+            model = recipe.make(text, current, progress)
+            return prime(InUse(model, path, altered=bool(path or part), part=part))
 
         self._wanted = recipe
-        self.job("Training" if recounts else "Smoothing", work, partial(self._adopt, path))
+        self.job("Training" if recounts else "Smoothing", work, self._adopt)
 
-    def _adopt(self, path: str | None, model: lx.LanguageModel) -> None:
+    def _adopt(self, used: InUse) -> None:
         self._wanted = None
-        self.adopt(model, path)
-        self._show(model)
+        self.use(used)
+        self._show(used)
 
-    def _show(self, model: lx.LanguageModel) -> None:
+    def _show(self, used: InUse) -> None:
+        model = language_model(used)
         fresh = not self.is_ready or self.model.tokenizer is not model.tokenizer
         self.model = model
         self.show_model(fresh)
@@ -167,10 +171,16 @@ class LanguagePane(Pane):
         self.refresh_bindings()
 
 
-def _primed(model: lx.LanguageModel) -> lx.LanguageModel:
+def language_model(used: InUse) -> lx.LanguageModel:
+    return cast("lx.LanguageModel", used.model)
+
+
+def prime(used: InUse) -> InUse:
     """A first query loads kernels and builds tables, which is best done off the app's thread."""
-    for text in ("", "a b"):
+    model = language_model(used)
+    for text in () if used.is_primed else ("", "a b"):
         distribution = lx.complete(model, text).distribution
         for token in distribution.ranked(1).tolist():
             model.explain_id(distribution.history, token)
-    return model
+    used.is_primed = True
+    return used

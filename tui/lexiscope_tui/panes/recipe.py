@@ -115,6 +115,10 @@ class Recipe:
         return model
 
     @property
+    def file(self) -> str:
+        return f"{self.order}gram-{self.method}.lxs"
+
+    @property
     def arguments(self) -> list[str]:
         flags = ["--order", str(self.order), "--smoothing", self.method]
         flags += ["--alpha", str(self.alpha)] * bool(self.alpha)

@@ -59,7 +59,9 @@ class WhyInFull(Dialog[None]):
 
 
 def _statement(explanation: Explanation) -> str:
-    given = f" | {spelled(explanation.context)}" if explanation.context else ""
+    context = explanation.context
+    context = context[max(context.count("<s>") - 1, 0) :]  # a network pads a short one
+    given = f" | {spelled(context)}" if context else ""
     return f"P({token_label(explanation.token)}{given}) = {explanation.probability:.4g}"
 
 
@@ -71,14 +73,20 @@ def _versions(explanation: Explanation, width: int) -> Iterator[list[Text]]:
     )
     members = f"V = {explanation.vocabulary_size}:  {spelled(explanation.members)}"
     listed = wrap(line((members, QUIET)), width) if explanation.members else []
-    roomy = [_roomy(step, total, width) for step in steps]
+    named = max([_NAME_WIDTH, *(len(step.name) + 2 for step in steps)])
+    roomy = [_roomy(step, total, named, width) for step in steps]
     yield [*rule, *(each for lines in [*roomy, listed] if lines for each in [line(), *lines])]
     yield [*rule, *(each for lines in roomy for each in lines), *listed]
-    working = [each for step in steps for each in _working(step, step.formula.split("; "), width)]
+    working = [
+        each for step in steps for each in _working(step, step.formula.split("; "), named, width)
+    ]
     yield [*rule, *working, *listed]
     yield [*rule, *working]
     yield working
-    yield [each for step in steps for each in _working(step, _essentials(step), width)]
+    yield [each for step in steps for each in _working(step, _essentials(step), named, width)]
+    if len(steps) == 1 and "fit" in (facts := steps[0].facts):
+        terms = f"exp(fit {facts['fit']:.2f} + bias {facts['bias']:.2f}"
+        yield _clauses([f"{terms} − ln Σ {facts['log_sum']:.2f})"], width)
     cells = [_brief(step) for step in steps]
     for across in range(len(cells), 1, -1):
         if (grid := _grid(cells, across))[0].cell_len <= width:
@@ -88,10 +96,10 @@ def _versions(explanation: Explanation, width: int) -> Iterator[list[Text]]:
     yield flow(shares, line((" + ", QUIET)), width)
 
 
-def _roomy(step: Step, total: float, width: int) -> list[Text]:
+def _roomy(step: Step, total: float, named: int, width: int) -> list[Text]:
     share = line((bar(step.share / total if total else 0, _BAR_WIDTH), ACCENT))
     heading = line(
-        (step.name.ljust(_NAME_WIDTH), STRONG),
+        (step.name.ljust(named), STRONG),
         (probability(step.share).ljust(_SHARE_WIDTH), STRONG),
         share,
         (f"  after “{spelled(step.context)}”" if step.context else "", QUIET),
@@ -100,10 +108,8 @@ def _roomy(step: Step, total: float, width: int) -> list[Text]:
     return [heading, *(line(" " * _NAME_WIDTH, each) for each in working)]
 
 
-def _working(step: Step, clauses: list[str], width: int) -> list[Text]:
-    start = line(
-        (step.name.ljust(_NAME_WIDTH - 1), QUIET), probability(step.share).ljust(_SHARE_WIDTH)
-    )
+def _working(step: Step, clauses: list[str], named: int, width: int) -> list[Text]:
+    start = line((step.name.ljust(named - 1), QUIET), probability(step.share).ljust(_SHARE_WIDTH))
     first, *rest = _clauses(clauses, width - len(start))
     return [line(start, first), *(line(" " * len(start), each) for each in rest)]
 

@@ -36,6 +36,8 @@ class Plot:
     y_label: str = ""
     log_x: bool = False
     log_y: bool = False
+    whole_x: bool = False
+    """Whether x is a count, with no ticks between whole numbers."""
 
     def __call__(self, width: int, height: int) -> list[Text]:
         points = [self._scaled(series) for series in self.series]
@@ -87,7 +89,7 @@ class Plot:
     def _x_axis(self, axis: "_Axis", indent: int, columns: int) -> list[Text]:
         title = f" {self.x_label}" if self.x_label else ""
         rule, labels = ["─"] * columns, ""
-        for place, label in axis.ticks(max(columns // 7, 2)):
+        for place, label in axis.ticks(max(columns // 7, 2), self.whole_x):
             column = int(place * (columns * 2 - 1)) // 2
             start = indent + min(column - len(label) // 2, columns - len(label))
             if start > len(labels) and start + len(label) <= indent + columns - len(title):
@@ -107,11 +109,11 @@ class _Axis:
     def place(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         return (values - self.low) / (self.high - self.low)
 
-    def ticks(self, most: int) -> Iterable[tuple[float, str]]:
+    def ticks(self, most: int, whole: bool = False) -> Iterable[tuple[float, str]]:
         """Round values, each with its place from 0 to 1."""
         narrow = self.log and self.high - self.low < 1.5
         low, high = (10**self.low, 10**self.high) if narrow else (self.low, self.high)
-        rough = (high - low) / most
+        rough = max((high - low) / most, whole)
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough)
         step = math.ceil(rough) if self.log and not narrow else step

@@ -91,7 +91,7 @@ class Table(Panel, can_focus=True):
         super().__init__(title, id=id, classes=classes)
         self.columns = columns
         self.empty = empty
-        self.footer: Row = ()
+        self.footers: Sequence[Row] = ()
         self.gap = 2
         self.marked_column: int | None = 0
         self.can_focus = self._has_cursor = cursor
@@ -154,7 +154,7 @@ class Table(Panel, can_focus=True):
 
     @property
     def _rows_in_view(self) -> int:
-        return max(self.size.height - self._header_height - bool(self.footer), 1)
+        return max(self.size.height - self._header_height - len(self.footers), 1)
 
     def draw(self, width: int, height: int) -> list[Text]:
         if not self.count:
@@ -175,7 +175,7 @@ class Table(Panel, can_focus=True):
             line((c.title, QUIET)) if isinstance(c.title, str) else c.title for c in self.columns
         ]
         header = [line("  ", self._join(titles, widths))] * self._header_height
-        return [*header, *lines, line("  ", self._join(self.footer, widths))]
+        return [*header, *lines, *(line("  ", self._join(row, widths)) for row in self.footers)]
 
     def _marked(self, index: int, row: Text, widths: list[int]) -> Text:
         if index != self.cursor or not self._has_cursor:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from lexiscope.language.distribution import Distribution
 
 _MOST = 200
-_TOKEN_WIDTH, _FIGURE_WIDTH, _GREEDY_WIDTH, _STRATEGY_WIDTH = 14, 5, 8, 12
+_TOKEN_WIDTH, _FIGURE_WIDTH, _PLAIN_WIDTH, _BAR_WIDTH = 12, 5, 8, 12
+_GAP, _MARGINS = 2, 4
 
 
 class Candidates(Table):
@@ -31,9 +32,10 @@ class Candidates(Table):
             "Press Esc and then s to smooth it, or ⇧Tab to take a token back.",
         )
         self.strategies = strategies
-        self.chosen = 3
+        self.chosen = 0
         """The index of the strategy that the keys act on."""
         self.ids: list[int] = []
+        self.entropy = 0.0
         self._decoded: dict[int, Decoded] = {}
 
     @property
@@ -42,21 +44,31 @@ class Candidates(Table):
 
     def show_distribution(self, distribution: Distribution) -> None:
         self.distribution, self.ids = distribution, distribution.ranked(_MOST).tolist()
-        self.cursor = 0
+        self.cursor, self.entropy = 0, distribution.entropy
         self.decode()
 
     def decode(self) -> None:
         """Decode under as many strategies as fit, the chosen one among them."""
         if (distribution := self.distribution) is None:
             return
-        shown = self._in_view
-        self._decoded = {i: self.strategies[i].decoding.apply(distribution) for i in shown}
+        shown, spare = self._in_view
+        self._decoded = {i: self.strategies[i].first_step.apply(distribution) for i in shown}
         self.columns = [
-            Column("token", _TOKEN_WIDTH, grow=1),
-            Column("model", _FIGURE_WIDTH, grow=2 * (len(shown) == len(self.strategies))),
+            Column("token", min(_TOKEN_WIDTH + spare, _TOKEN_WIDTH + 2), grow=1),
+            Column("model", _BAR_WIDTH, grow=2)
+            if spare >= _BAR_WIDTH
+            else Column("model", _FIGURE_WIDTH),
             *map(self._column, shown),
         ]
-        self.footer = [line(("kept", QUIET)), "", *map(self._kept, self._decoded.values())]
+        entropies = (
+            f"{decoded.entropy:.1f}" if self.strategies[index].draws else ""
+            for index, decoded in self._decoded.items()
+        )
+        footers = (
+            ["kept", "", *map(self._kept, self._decoded.values())],
+            ["entropy", f"{self.entropy:.1f}", *entropies],
+        )
+        self.footers = [[line((cell, QUIET)) for cell in row] for row in footers]
         self.set_source(len(self.ids), self._rows, cursor=None)
 
     def on_resize(self) -> None:
@@ -65,51 +77,55 @@ class Candidates(Table):
     def values(self) -> Iterator[list[object]]:
         """Every candidate under every strategy."""
         if distribution := self.distribution:
-            decoded = [each.decoding.apply(distribution) for each in self.strategies]
+            decoded = [each.first_step.apply(distribution) for each in self.strategies]
             columns = [distribution.probabilities, *(each.probabilities for each in decoded)]
             tokens = distribution.model.vocabulary.texts(self.ids)
             for id, token in zip(self.ids, tokens, strict=True):
                 yield [token, *(float(column[id]) for column in columns)]
 
     @property
-    def _in_view(self) -> range:
-        room = (self.size.width or self.app.size.width) - _TOKEN_WIDTH - _FIGURE_WIDTH - 6
-        count = max((room - _GREEDY_WIDTH - 2) // (_STRATEGY_WIDTH + 2) + 1, 1)
-        if self.chosen < count:
-            return range(min(count, len(self.strategies)))
-        count = max(room // (_STRATEGY_WIDTH + 2), 1)
-        return range(self.chosen + 1 - count, self.chosen + 1)
+    def _in_view(self) -> tuple[range, int]:
+        """The strategies that fit, and the cells that are then left over."""
+        room = (self.size.width or self.app.size.width) - _MARGINS
+        room -= _TOKEN_WIDTH + _GAP + _FIGURE_WIDTH
+        widths = [self._column(index).width + _GAP for index in range(len(self.strategies))]
+        start, stop = self.chosen, self.chosen + 1
+        while start and sum(widths[start - 1 : stop]) <= room:
+            start -= 1
+        while stop < len(widths) and sum(widths[start : stop + 1]) <= room:
+            stop += 1
+        return range(start, stop), room - sum(widths[start:stop])
 
     def _column(self, index: int) -> Column:
         strategy = self.strategies[index]
         title = line((strategy.label, KEY + SELECTED if index == self.chosen else QUIET))
-        if not strategy.ladder:
-            return Column(title, _GREEDY_WIDTH)
-        return Column(title, _STRATEGY_WIDTH, grow=2)
+        return Column(title, _BAR_WIDTH, grow=2) if strategy.draws else Column(title, _PLAIN_WIDTH)
 
     @staticmethod
-    def _kept(decoded: Decoded) -> Text:
-        kept = f"{decoded.kept:,}" + ("" if decoded.mass >= 0.995 else f" · {decoded.mass:.0%}")
-        return line((kept, QUIET))
+    def _kept(decoded: Decoded) -> str:
+        return f"{decoded.kept:,}" + ("" if decoded.mass > 0.9995 else f" · {decoded.mass:.0%}")
 
     def _rows(self, start: int, stop: int) -> list[Row]:
         assert self.distribution
         model, ids = self.distribution.probabilities, self.ids[start:stop]
         # One scale for every bar, so that they can be compared. Greedy's would dwarf the rest.
-        rivals = [d.probabilities for i, d in self._decoded.items() if self.strategies[i].ladder]
-        scale = max(float(each[self.ids[0]]) for each in (model, *rivals))
+        drawn = [d.probabilities for i, d in self._decoded.items() if self.strategies[i].draws]
+        scale = max(float(each[self.ids].max()) for each in (model, *drawn))
 
-        def cell(decoded: Decoded, rank: int, id: int) -> Cell:
-            if value := float(decoded.probabilities[id]):
-                return Bar(value / scale, probability(value).ljust(_FIGURE_WIDTH), ACCENT)
-            return line(("╌ cut ╌" if rank == decoded.kept else "", QUIET))
+        def cell(index: int, rank: int, id: int) -> Cell:
+            decoded = self._decoded[index]
+            if not (value := float(decoded.probabilities[id])):
+                return line(("╌ cut ╌" if rank == decoded.kept else "", QUIET))
+            if self.strategies[index].searches:
+                return Text.assemble(("●", ACCENT), " beam")
+            return Bar(value / scale, probability(value).ljust(_FIGURE_WIDTH), ACCENT)
 
         tokens = self.distribution.model.vocabulary.texts(ids)
         return [
             [
                 token_label(token),
                 Bar(model[id] / scale, probability(model[id]).ljust(_FIGURE_WIDTH), QUIET),
-                *(cell(decoded, rank, id) for decoded in self._decoded.values()),
+                *(cell(index, rank, id) for index in self._decoded),
             ]
             for rank, (id, token) in enumerate(zip(ids, tokens, strict=True), start)
         ]

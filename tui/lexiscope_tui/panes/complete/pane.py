@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container
+from textual.containers import Horizontal
 from textual.timer import Timer
 
 import lexiscope as lx
 from lexiscope.progress import Progress
-from lexiscope_tui.panes.complete import samples
-from lexiscope_tui.panes.complete.candidates import Candidates
+from lexiscope_tui.panes.complete.samples import TOKENS, Sample
+from lexiscope_tui.panes.complete.side import Side
 from lexiscope_tui.panes.complete.strategies import Strategy, strategies
-from lexiscope_tui.panes.language import LanguagePane
-from lexiscope_tui.panes.why import Why
+from lexiscope_tui.panes.rivals import TwoModelPane, both
 from lexiscope_tui.widgets.line_input import Field
+from lexiscope_tui.workspace import InUse, OpenText
 
 if TYPE_CHECKING:
     from lexiscope.decode.completion import Completion
@@ -24,9 +24,12 @@ if TYPE_CHECKING:
 
 _NEWLINE = "↵"
 _SECONDS_BEFORE_SAMPLING = 0.12
+_FIRST_STRATEGY = 3
+_COPIED_TOKENS, _COPIED_IN_A_LESSON, _CHARACTERS_A_WORD = 6, 3, 5
+_LOOK_BACK = 200  # characters of the prompt in which a copied run may start
 
 
-class CompletePane(LanguagePane):
+class CompletePane(TwoModelPane):
     HELP = """
     A language model gives every token a probability of coming next. A decoding strategy turns
     that into a choice: greedy takes the likeliest; the others cut off the unlikely tail, scale
@@ -37,21 +40,26 @@ class CompletePane(LanguagePane):
         top-k           keep the k likeliest
         top-p           keep the fewest whose probabilities reach p
         min-p           keep those at least min-p times as likely as the first
+        penalty R       p^R for each token that is already in the text
+        beam N          draw nothing: search N texts at once for the likeliest
         entropy         H = −Σ p log₂ p, the model's doubt in bits
 
-    A half-typed word narrows the candidates to the tokens that begin so.
+    A half-typed word narrows the candidates to the tokens that begin so. In the samples, runs of
+    six tokens or more that the corpus has word for word are underlined: raise the order with n,
+    and see the model recite.
     """
     FOCUS = "#prompt"
     SCOPED_CSS = False  # some rules begin with the screen's size
     DEFAULT_CSS = """
     CompletePane > Field { margin-bottom: 1; }
-    CompletePane Why { height: 3; }
-    CompletePane Samples { height: 3; }
-    .-tall CompletePane Why { height: 10; margin-top: 1; }
-    .-tall CompletePane Samples { height: 6; margin-top: 1; }
-    .-wide CompletePane #upper { layout: horizontal; }
-    .-wide CompletePane Why { width: 38%; height: 1fr; margin: 0 0 0 2; }
-    .-wide.-tall CompletePane Samples { height: 11; }
+    CompletePane #second { display: none; margin-left: 1; }
+    CompletePane.-two #second { display: block; }
+    CompletePane Why, CompletePane Samples { height: 3; }
+    .-tall CompletePane Why { height: 9; margin-top: 1; }
+    .-tall CompletePane Samples { height: 8; margin-top: 1; }
+    .-wide.-tall CompletePane #second { margin-left: 2; }
+    .-wide.-tall CompletePane Why { height: 10; }
+    .-wide.-tall CompletePane.-two Samples { height: 15; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "accept", "accept", tooltip="Accept the chosen token"),
@@ -75,17 +83,18 @@ class CompletePane(LanguagePane):
             "›", placeholder="Start a sentence, or press Tab for the likeliest start", id="prompt"
         )
         self._field, self._input = field, field.input
-        self._candidates, self._why = Candidates(self._strategies), Why("Why")
-        self._samples = samples.Samples(self._strategies)
-        self._completion: Completion | None = None
+        self._first, self._second = (Side(self._strategies, id) for id in ("first", "second"))
+        self._candidates, self._second.candidates.can_focus = self._first.candidates, False
+        self._second.candidates.empty = "This model never saw these last words."
+        self._sides: dict[Side, lx.LanguageModel] = {}
+        self._choose_strategy(_FIRST_STRATEGY)
+        self._indexed: OpenText | None = None
         self._seed = 1
         self._sampling_timer: Timer | None = None
 
     def compose(self) -> ComposeResult:
         yield self._field
-        yield Container(self._candidates, self._why, id="upper", classes="body")
-        self._samples.add_class("body")
-        yield self._samples
+        yield Horizontal(self._first, self._second, classes="body")
 
     @property
     def text(self) -> str:
@@ -95,8 +104,10 @@ class CompletePane(LanguagePane):
     def strategy(self) -> Strategy:
         return self._strategies[self._candidates.chosen]
 
-    def show_model(self, fresh: bool) -> None:
-        self._completion = None
+    def show_models(self, first: InUse, second: InUse | None) -> None:
+        self._sides = dict(zip((self._first, self._second), both(first, second), strict=False))
+        self._first.label, self._second.label = (first.label, second.label) if second else ("", "")
+        self._first.completion = self._indexed = None
         self._current()
 
     def visit(self, text: str) -> None:
@@ -107,7 +118,11 @@ class CompletePane(LanguagePane):
 
     def commands(self) -> list[list[str]]:
         training, file = self.model_commands()
-        return [*training, ["next", *self.strategy.arguments, "--", file, self._current().settled]]
+        command = ["generate", "--max-tokens", str(TOKENS)] if self.strategy.searches else ["next"]
+        return [
+            *training,
+            [*command, *self.strategy.arguments, "--", file, self._current().settled],
+        ]
 
     def export(self) -> Export:
         from lexiscope_tui.export import Export
@@ -148,7 +163,7 @@ class CompletePane(LanguagePane):
         self._candidates.action_move(step)
 
     def action_strategy(self, step: int) -> None:
-        self._candidates.chosen = (self._candidates.chosen + step) % len(self._strategies)
+        self._choose_strategy((self._candidates.chosen + step) % len(self._strategies))
         self.action_adjust(0)
 
     def action_adjust(self, step: int) -> None:
@@ -156,7 +171,8 @@ class CompletePane(LanguagePane):
             self.tell("Greedy has no setting. ^N chooses another strategy.")
         elif step:
             self.strategy.move(step)
-        self._candidates.decode()
+        for side in self._sides:
+            side.candidates.decode()
         self._sample_soon()
 
     def action_resample(self) -> None:
@@ -165,14 +181,14 @@ class CompletePane(LanguagePane):
 
     def action_follow(self) -> None:
         self._current()
-        if text := self._samples.chosen_text:
+        if text := self._first.samples.chosen_text:
             spaced = text.endswith("\n") or self.model.tokenizer.keeps_spacing
             self._write(text if spaced else f"{text} ")
 
     def action_look_up(self) -> None:
         self._current()
-        if (token := self._candidates.token) is not None:
-            self.offer_links(self.model.vocabulary.texts([token])[0])
+        if (token := self._first.token) is not None:
+            self.offer_links(token)
 
     def action_type(self) -> None:
         self.screen.set_focus(self._input)
@@ -182,54 +198,84 @@ class CompletePane(LanguagePane):
 
     def _current(self) -> Completion:
         """The completion of the text as it is now. A quick key can come before `Changed` does."""
-        known = self._completion
+        known = self._first.completion
         if known and known.settled + known.partial == self.text:
             return known
-        self._completion = completion = lx.complete(self.model, self.text)
-        self._candidates.show_distribution(completion.distribution)
+        completions = [side.complete(model, self.text) for side, model in self._sides.items()]
         self._show_choice()
         self._sample_soon()
-        return completion
+        return completions[0]
 
     def _show_choice(self) -> None:
-        assert self._completion
-        completion, token = self._completion, self._candidates.token
-        begun = f" that begins “{completion.partial}”" if completion.partial else ""
-        if token is None:
-            self._candidates.set_title("Next token")
-            self._why.explain(None)
-            return
-        explanation = self.model.explain_id(completion.distribution.history, token)
-        self._why.explain(explanation)
-        self._candidates.set_title(
-            f"Next token{begun}",
-            f"entropy {completion.distribution.entropy:.1f} bits"
-            f" · matched a {explanation.matched}-gram",
-        )
-        accepted = completion.accept(token).replace("\n", _NEWLINE)
-        fits = accepted.lower().startswith(self._input.value.lower())
-        self._input.suggest(accepted[len(self.text) :] if fits else "")
+        if self._second in self._sides:
+            self._second.follow(self._first.token)
+        for side in self._sides:
+            side.explain()
+        completion, token = self._first.completion, self._candidates.token
+        if completion and token is not None:
+            accepted = completion.accept(token).replace("\n", _NEWLINE)
+            fits = accepted.lower().startswith(self._input.value.lower())
+            self._input.suggest(accepted[len(self.text) :] if fits else "")
+
+    def _choose_strategy(self, index: int) -> None:
+        for side in (self._first, self._second):
+            side.candidates.chosen = side.samples.chosen = index
 
     def _sample_soon(self) -> None:
         """Sampling waits for a pause in the typing, which it would slow."""
         self.drop_job("samples")
-        self._samples.chosen = self._candidates.chosen
-        self._samples.fade()
+        for side in self._sides:
+            side.samples.fade()
         if self._sampling_timer:
             self._sampling_timer.stop()
         self._sampling_timer = self.set_timer(_SECONDS_BEFORE_SAMPLING, self._sample)
 
     def _sample(self) -> None:
-        if not (self.is_ready and (completion := self._completion)):
+        if not self.is_ready:
             return
-        decodings = {index: self._strategies[index].decoding for index in self._samples.wanted}
-        seed, typed = self._seed, len(self.text.rstrip(" "))
+        text, seed, typed = self.workspace.text, self._seed, len(self.text.rstrip(" "))
+        decodings = {i: self._strategies[i].decoding for i in self._first.samples.wanted}
+        completions = {side: side.completion for side in self._sides if side.completion}
+        least = _COPIED_IN_A_LESSON if text.is_lesson else _COPIED_TOKENS
+        least *= _CHARACTERS_A_WORD if text.tokenizer == "chars" else 1
 
-        def work(progress: Progress) -> dict[int, str]:
-            texts = {
-                i: samples.continuation(completion, d, seed, progress) for i, d in decodings.items()
-            }
+        def draw(completion: Completion, decoding: lx.Decoding, progress: Progress) -> Sample:
+            whole = completion.continued(decoding, seed, TOKENS, progress)
             progress.notes.clear()
-            return texts
+            if not text.has("index"):
+                return Sample(whole)
+            start = max(whole.rfind("\n", 0, typed) + 1, typed - _LOOK_BACK)
+            spans = text.index(progress).copied(whole[start:].removesuffix("\n"), least)
+            return Sample(whole, [(start + first, start + last) for first, last in spans])
 
-        self.job("", work, lambda texts: self._samples.show_texts(typed, texts), key="samples")
+        def work(progress: Progress) -> dict[Side, dict[int, Sample]]:
+            return {
+                side: {i: draw(completion, each, progress) for i, each in decodings.items()}
+                for side, completion in completions.items()
+            }
+
+        def show(drawn: dict[Side, dict[int, Sample]]) -> None:
+            for side, samples in drawn.items():
+                side.samples.show_samples(typed, samples)
+            self._index_once()
+
+        self.job("", work, show, key="samples")
+
+    def _index_once(self) -> None:
+        """A file opened alone has nothing to do with the default corpus, unless it came of it."""
+        text, models = self.workspace.text, list(self._sides.values())
+        if text.has("index") or text is self._indexed:
+            return
+        self._indexed = text
+        doubtful = bool(self.in_use and self.in_use.path) and text.sources == OpenText().sources
+
+        def work(progress: Progress) -> None:
+            if not doubtful or any(model.was_trained_on(text.corpus(progress)) for model in models):
+                text.index(progress)
+            progress.notes.clear()
+
+        def done(_: None) -> None:
+            if text.has("index"):
+                self._sample()
+
+        self.shell.job("pane/index", "Looking for copied text", work, done)

@@ -1,43 +1,26 @@
-"""How each strategy would go on from the text."""
+"""How each strategy would go on from the text, and how much of that the corpus has already."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
+from rich.style import Style
 from rich.text import Text
 
-from lexiscope.progress import Progress
-from lexiscope_tui.look import KEY, QUIET, line
+from lexiscope_tui.look import KEY, NOTICE, QUIET, line
 from lexiscope_tui.panes.complete.strategies import Strategy
 from lexiscope_tui.widgets.panel import Panel, wrap
 
-if TYPE_CHECKING:
-    import lexiscope as lx
-    from lexiscope.decode.completion import Completion
-
 TOKENS = 24
-_LABEL_WIDTH, _ECHO = 14, 16
+_LABEL_WIDTH, _ECHO, _NARROW = 14, 16, 60
+_COPIED = NOTICE + Style(underline=True)
 
 
-def continuation(
-    completion: Completion, decoding: lx.Decoding, seed: int, progress: Progress
-) -> str:
-    """The whole text, with a half-typed word finished first. It ends in a newline at `</s>`."""
-    import numpy as np
-
-    from lexiscope.decode.generation import continue_ids, spell_continuation
-
-    model, history = completion.distribution.model, completion.distribution.history
-    random = np.random.default_rng(seed)
-    if not (first := decoding.apply(completion.distribution)).kept:
-        return completion.settled + completion.partial
-    ids = [first.sample(random)]
-    if ids != [model.end_id]:
-        ids += continue_ids(model, [*history, *ids], decoding, random, TOKENS - 1, progress)
-    settled = completion.settled
-    settled = settled if model.tokenizer.keeps_spacing else settled.rstrip(" ")
-    return settled + spell_continuation(model, history, ids) + "\n" * (ids[-1] == model.end_id)
+class Sample(NamedTuple):
+    text: str
+    """The prompt too. It ends in a newline if the model ended the sequence."""
+    copied: Sequence[tuple[int, int]] = ()
 
 
 class Samples(Panel):
@@ -49,13 +32,14 @@ class Samples(Panel):
         super().__init__("It might go on")
         self._strategies = strategies
         self.chosen = self._typed = 0
-        self.texts: dict[int, str] = {}
+        self.samples: dict[int, Sample] = {}
         self._stale = False
 
     @property
     def wanted(self) -> list[int]:
         every = range(len(self._strategies))
-        return list(every) if self.size.height >= len(every) else [self.chosen]
+        fit = self.size.height >= len(every) and self.size.width >= _NARROW
+        return list(every) if fit else [self.chosen]
 
     def fade(self) -> None:
         """The old samples stay until the new ones come, which is calmer than a blank."""
@@ -63,31 +47,44 @@ class Samples(Panel):
             self._stale = True
             self.redraw()
 
-    def show_texts(self, typed: int, texts: dict[int, str]) -> None:
-        self._typed, self.texts, self._stale = typed, texts, False
+    def show_samples(self, typed: int, samples: dict[int, Sample]) -> None:
+        self._typed, self.samples, self._stale = typed, samples, False
+        copied = any(end > typed for each in samples.values() for _, end in each.copied)
+        legend = "copied" if self.size.width < _NARROW else "word for word from the corpus"
+        self.set_title("It might go on", f"underlined: {legend}" * copied)
         self.redraw()
 
     @property
     def chosen_text(self) -> str | None:
-        return None if self._stale else self.texts.get(self.chosen)
+        sample = None if self._stale else self.samples.get(self.chosen)
+        return sample.text if sample else None
 
     def draw(self, width: int, height: int) -> list[Text]:
-        each = max(height // max(len(self.texts), 1), 1)
+        each = max(height // max(len(self.samples), 1), 1)
+        indent = _LABEL_WIDTH * (width >= _NARROW)
         lines = []
-        for index, text in self.texts.items():
-            echo = text[: self._typed].rpartition("\n")[2]
-            echo = echo if len(echo) <= _ECHO else "…" + echo[-_ECHO:].split(" ", 1)[-1]
-            ending = " </s>" if text.endswith("\n") else " …"
-            body = line((echo, QUIET), text[self._typed :].removesuffix("\n"), (ending, QUIET))
-            if self._stale:
-                body.stylize(QUIET)
-            rows = wrap(body, width - _LABEL_WIDTH - 2)
+        for index, sample in self.samples.items():
+            rows = wrap(self._body(sample), width - indent - 2)
             if len(rows) > each:
                 rows[each - 1].rstrip()
                 rows[each - 1].append(" …", QUIET)
-            label = self._strategies[index].label
+            label = self._strategies[index].label if indent else ""
             for row in (rows + [line()] * each)[:each]:
                 style = KEY if index == self.chosen else QUIET
-                lines.append(line((label.ljust(_LABEL_WIDTH), style), row))
+                lines.append(line((label.ljust(indent), style), row))
                 label = ""
         return lines
+
+    def _body(self, sample: Sample) -> Text:
+        text, done = sample.text.removesuffix("\n"), self._typed
+        echo = sample.text[:done].rpartition("\n")[2]
+        echo = echo if len(echo) <= _ECHO else "…" + echo[-_ECHO:].split(" ", 1)[-1]
+        body = line((echo, QUIET))
+        for start, end in sample.copied:
+            if end > done:
+                start = max(start, done + text.startswith(" ", done))
+                body, done = line(body, text[done:start], (text[start:end], _COPIED)), end
+        body = line(body, text[done:], (" </s>" if sample.text.endswith("\n") else " …", QUIET))
+        if self._stale:
+            body.stylize(QUIET)
+        return body

@@ -26,7 +26,6 @@ from lexiscope_tui.panes.corpus.preview import Preview
 from lexiscope_tui.widgets.line_input import Field
 from lexiscope_tui.widgets.panel import Panel, flow, wrap
 from lexiscope_tui.widgets.table import Row, Table
-from lexiscope_tui.workspace import warm
 
 
 class CorpusPane(Pane):
@@ -218,15 +217,8 @@ class CorpusPane(Pane):
         self.set_class(bool(phrase), "-searching")
         self.refresh_bindings()
 
-        def build(progress: Progress) -> lx.CorpusIndex:
-            warm(progress, "lexiscope.search", "lexiscope.ngram.stream")
-            return lx.CorpusIndex.build(text.tokenized(progress), progress)
-
-        def index(progress: Progress) -> lx.CorpusIndex:
-            return text.once("index", partial(build, progress), progress)
-
         def find(progress: Progress) -> Concordance:
-            return index(progress).search(phrase, "right" if grouped else "corpus")
+            return text.index(progress).search(phrase, "right" if grouped else "corpus")
 
         def show(found: Concordance) -> None:
             self._occurrences.show_found(phrase, found, grouped)
@@ -246,7 +238,7 @@ class CorpusPane(Pane):
         elif not self.is_running_job("index"):
             self._occurrences.show_nothing("Indexing the corpus, once. Go on typing.")
             self._show_whole()
-            self.job("Indexing", index, search_again, key="index", failed=refuse)
+            self.job("Indexing", text.index, search_again, key="index", failed=refuse)
 
     def _show_whole(self) -> None:
         def draw(width: int, height: int) -> list[Text]:
