@@ -12,6 +12,7 @@ GIBBERISH = [
     "qzx vvk plorp",
     "qzx" + " " * 200 + "vvk" + " " * 200,
     "xq zv kq jx qz vj",
+    "ation" * 12,
     "ation" * 50,
 ]
 

@@ -34,12 +34,15 @@ class Speller:
         self._model = KneserNey(counts, _ORDER, Smoothing())
 
     def bits(self, tokens: Spans) -> F64:
-        """For each token's bytes and its end."""
-        tokenizer = self._tokenizer
-        words = tokenizer.normalized(tokens) if isinstance(tokenizer, LookupTokenizer) else tokens
+        """For each token's bytes and its end. One too long to be a word is sent as it is."""
+        wordlike = tokens.lengths <= _LONGEST_WORD
+        words, tokenizer = tokens.take(wordlike), self._tokenizer
+        if isinstance(tokenizer, LookupTokenizer):
+            words = tokenizer.normalized(words)
         stream = _stream(words)
         probabilities = self._model.in_stream(stream)[0][stream <= _BYTES]
-        bits = sum_runs(-np.log2(probabilities), bounds_of(words.lengths + 1))
+        bits = 8.0 * (tokens.lengths + 1)
+        bits[wordlike] = sum_runs(-np.log2(probabilities), bounds_of(words.lengths + 1))
         return np.maximum(bits, LEAST_BITS_PER_BYTE * (tokens.lengths + 1))
 
 

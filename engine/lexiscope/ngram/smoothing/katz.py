@@ -61,7 +61,7 @@ class Katz(BackOff):
     def notes(self) -> list[str]:
         orders = ", ".join(str(n) for n, found in self._discounts.items() if not found.any())
         message = (
-            f"Too little text for Good-Turing discounts at order {orders}: "
+            f"Too few rare n-grams for Good-Turing discounts at order {orders}: "
             f"using the fallback, an absolute discount of {ABSOLUTE_DISCOUNT}."
         )
         return [message] if orders else []

@@ -57,7 +57,7 @@ class KneserNey(Method):
     def notes(self) -> list[str]:
         orders = ", ".join(str(n) for n, found in self._estimates.items() if not found)
         message = (
-            f"Too little text to estimate Kneser-Ney discounts at order {orders}: "
+            f"Too few rare n-grams to estimate Kneser-Ney discounts at order {orders}: "
             "using the fallback discounts 0.5, 1 and 1.5."
         )
         return [message] if orders else []
