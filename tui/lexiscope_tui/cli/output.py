@@ -5,6 +5,7 @@ Progress and notes go to stderr.
 
 import json
 import math
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ Row = Sequence[Any]
 _MEASURED_ROWS = 500
 _WIDEST_COLUMN = 60
 _JSON_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+_NEEDS_ESCAPE = re.compile(r"[\\\t\n\r]")
 _TSV_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
 
@@ -42,8 +44,7 @@ def print_rows(
     elif sys.stdout.isatty():
         _write(_table_lines(columns, head, rest, tokens, right_aligned))
     else:
-        width = len(columns)
-        _write("\t".join(map(_tsv, row[:width])) for row in chain([columns], head, rest))
+        _write(_tsv_lines(chain([columns], head, rest), len(columns)))
 
 
 def print_record(record: Mapping[str, Any], as_json: bool) -> None:
@@ -137,9 +138,24 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def _tsv_lines(rows: Iterator[Row], width: int) -> Iterator[str]:
+    """A column at a time, since most hold only numbers or need no escapes."""
+    while batch := list(islice(rows, _MEASURED_ROWS)):
+        columns = islice(zip(*batch, strict=False), width)
+        yield from map("\t".join, zip(*map(_tsv_column, columns), strict=True))
+
+
+def _tsv_column(values: Sequence[Any]) -> Iterable[str]:
+    kinds = set(map(type, values))
+    if kinds <= {int, float}:
+        return map(repr, values)
+    plain = kinds == {str} and not _NEEDS_ESCAPE.search("".join(values))
+    return values if plain else map(_tsv, values)
+
+
 def _tsv(value: Any) -> str:
     if isinstance(value, str):
-        return value if value.isprintable() and "\\" not in value else value.translate(_TSV_ESCAPES)
+        return value.translate(_TSV_ESCAPES) if _NEEDS_ESCAPE.search(value) else value
     if isinstance(value, list | tuple):
         return " ".join(map(_tsv, value))
     return "" if value is None else str(value)
