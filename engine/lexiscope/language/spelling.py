@@ -43,7 +43,7 @@ class Speller:
         probabilities = self._model.in_stream(stream)[0][stream <= _BYTES]
         bits = 8.0 * (tokens.lengths + 1)
         bits[wordlike] = sum_runs(-np.log2(probabilities), bounds_of(words.lengths + 1))
-        return np.maximum(bits, LEAST_BITS_PER_BYTE * (tokens.lengths + 1))
+        return bits.clip(min=LEAST_BITS_PER_BYTE * (tokens.lengths + 1))
 
 
 def _stream(words: Spans) -> U32:

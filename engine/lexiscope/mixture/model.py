@@ -113,7 +113,7 @@ class Mixture(LanguageModel):
     def _distributions(self, history: Sequence[int]) -> list[F64]:
         """One for each model, and then the cache's unless it is empty."""
         parts = [member.probabilities(history) for member in self._members]
-        cached = self.cache and self.cache.distribution(np.array(history, np.uint32))
+        cached = self.cache.distribution(np.array(history, np.uint32)) if self.cache else None
         return parts if cached is None else [*parts, cached]
 
     def _parts(self, tokens: Tokens, history: Sequence[int]) -> tuple[Predictions, F64, Flags]:

@@ -72,7 +72,7 @@ class NeuralModel(LanguageModel):
         progress: Progress | None = None,
         on_epoch: Callable[[Epoch], None] | None = None,
         **settings: Any,
-    ) -> Self:
+    ) -> NeuralModel:
         """Train for up to `epochs`, and keep the weights that did best on `valid`. With no
         `valid`, a little of the corpus is set aside, unless it is tiny.
 
@@ -102,7 +102,7 @@ class NeuralModel(LanguageModel):
         steps = -(-len(trainer.examples) // chosen.batch)
         last = epochs or max(DEFAULT_EPOCHS, _LEAST_STEPS // steps)
 
-        def model(state: Training | None) -> Self:
+        def model(state: Training | None) -> NeuralModel:
             origin = text.corpus.origin
             return cls(text.tokenizer, training.best, chosen, origin, training.epochs, state)
 
@@ -129,7 +129,7 @@ class NeuralModel(LanguageModel):
 
     def probabilities(self, history: Sequence[int]) -> F64:
         logits = self._logits(history)
-        weights = np.exp(logits - logits.max())
+        weights: F64 = np.exp(logits - logits.max())
         return weights / float(weights.sum())
 
     def predict(self, tokens: Tokens, history: Sequence[int] = ()) -> Predictions:
@@ -166,7 +166,7 @@ class NeuralModel(LanguageModel):
 
     def _logits(self, history: Sequence[int]) -> F64:
         z = self.network.forward(np.array([self._context(history)]))[2]
-        return self.network.logits(z, slice(None))[0].astype(np.float64)
+        return self.network.logits(z, slice(None)).ravel().astype(np.float64)
 
     @cached_property
     def vectors(self) -> Vectors:

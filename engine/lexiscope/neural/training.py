@@ -112,7 +112,7 @@ class Trainer:
                         total += weights
                 loss += batch_loss
                 self.progress.advance(len(batch))
-        return Network(*(total / snapshots for total in mean)), loss / len(places)
+        return Network(*(total / np.float32(snapshots) for total in mean)), loss / len(places)
 
     def _gradient(
         self, network: Network, places: I64, random: np.random.Generator

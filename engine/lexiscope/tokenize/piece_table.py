@@ -91,7 +91,8 @@ def _hash(data: U8, start: int, end: int) -> int:
     for position in range(start, end - 8, 8):
         mixed = (mixed ^ load_word(data, position)) * _MIX_A
         mixed ^= shift_right(mixed, 29)
-    return (mixed ^ load_word(data, end - 8)) * _MIX_A
+    mixed ^= load_word(data, end - 8)
+    return mixed * _MIX_A
 
 
 @inline
@@ -108,14 +109,15 @@ def _key(data: U8, start: int, end: int) -> tuple[int, int]:
 @inline
 def _home(head: int, tail: int, slots: I64) -> int:
     mixed = (head ^ shift_right(head, 32) ^ tail * _MIX_B) * _MIX_A
-    return shift_right(mixed, 31) & (len(slots) - 2)
+    slot: int = shift_right(mixed, 31) & (len(slots) - 2)
+    return slot
 
 
 @subroutine
 def _spelled(spellings: U8, first: int, last: int, data: U8, start: int, end: int) -> bool:
     if last - first != end - start:
         return False
-    differences = load_word(spellings, last - 8) ^ load_word(data, end - 8)
+    differences: int = load_word(spellings, last - 8) ^ load_word(data, end - 8)
     for offset in range(0, end - start - 8, 8):
         differences |= load_word(spellings, first + offset) ^ load_word(data, start + offset)
     return differences == 0

@@ -156,7 +156,7 @@ class History:
         words: I64 = self._joined_words[joins].astype(np.int64)
         words = words[np.diff(words, prepend=-1) != 0]
         order: I64 = np.argsort(-self._counts[words], kind="stable")
-        return words[order]
+        return words.take(order)
 
     def words(self, step: int, which: I64) -> list[Word]:
         self._check(step)
