@@ -28,7 +28,10 @@ def main() -> None:
     for name in options.jobs or known:
         job = known[name]
         size = ", on a slice" if options.quick else ""
-        print(f"\n## {job.title}{size} ({options.threads} threads, {options.repeats} runs)\n")
+        peers = f", {options.peer_repeats} of each peer" if options.peer_repeats else ""
+        print(
+            f"\n## {job.title}{size} ({options.threads} threads, {options.repeats} runs{peers})\n"
+        )
         if results := _measure(job, data, options):
             print(table(results), flush=True)
 
@@ -46,6 +49,7 @@ def _read_options(known: dict[str, Job]) -> argparse.Namespace:
     add("jobs", nargs="*", metavar="JOB", help=f"any of {', '.join(known)} (default: all)")
     add("--only", action="append", metavar="NAME", help=f"run this contender, such as {OURS}")
     add("--repeats", type=int, default=3, help="runs of each contender (default: 3)")
+    add("--peer-repeats", type=int, help="fewer runs for the peers, which can be slow")
     add("--quick", action="store_true", help="use the first 5 MB of the text")
     add("--threads", type=int, default=thread_count())
     add("--data", type=Path, default=Path("../shared/data"), help="holds wiki/ and evaluation/")
@@ -97,6 +101,8 @@ def _measure(job: Job, data: Data, options: argparse.Namespace) -> Results:
     results: Results = {}
     for seed in range(1, options.repeats + 1):
         for name, (contender, python) in contenders.items():
+            if name != OURS and seed > (options.peer_repeats or seed):
+                continue
             results.setdefault(name, []).append(attempt(contender, python, data, seed, job.judge))
             print(f"{name}: {results[name][-1][0].seconds:.3f} s", file=sys.stderr)
     return results

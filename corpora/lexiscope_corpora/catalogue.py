@@ -1,20 +1,11 @@
 """Corpora that can be opened by name: the default one, and the lectures' worked examples."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
+from lexiscope_corpora.entry import Entry
+from lexiscope_corpora.published import PUBLISHED_CORPORA
+
 DEFAULT_CORPUS = "sotu"
-
-
-@dataclass(frozen=True)
-class CorpusEntry:
-    name: str
-    summary: str
-    credit: str
-    files: Callable[[], list[Path]]
-    unit: str = "line"
-    lesson: bool = False
 
 
 def _speeches() -> list[Path]:
@@ -25,13 +16,13 @@ def _speeches() -> list[Path]:
     return sorted(folder.glob("*.txt"))
 
 
-def _lesson(name: str, summary: str, credit: str) -> CorpusEntry:
+def _lesson(name: str, summary: str, credit: str) -> Entry:
     path = Path(__file__).parent / "lessons" / f"{name}.txt"
-    return CorpusEntry(name, summary, credit, lambda: [path], lesson=True)
+    return Entry(name, summary, credit, lambda: [path], lesson=True)
 
 
 _ENTRIES = [
-    CorpusEntry(
+    Entry(
         DEFAULT_CORPUS,
         "State of the Union addresses since 1790, two million words",
         "Public domain, from the sotu package",
@@ -60,4 +51,4 @@ _ENTRIES = [
     ),
 ]
 
-CORPORA = {entry.name: entry for entry in _ENTRIES}
+CORPORA = {entry.name: entry for entry in _ENTRIES} | PUBLISHED_CORPORA

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import webencodings
 
 HEAD_BYTES = 1 << 14
+FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,41 @@ def _is_arpa(head: Head) -> bool:
     return any(a == "\\data\\" and b.startswith("ngram") for a, b in pairwise(head.lines))
 
 
+_SIZES = re.compile(r"(\d{1,18})[ \t]+(\d{1,18})", re.ASCII)
+_DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+
+
+def _numbers_at_end(line: str) -> int:
+    return len(list(takewhile(_DECIMAL.fullmatch, reversed(line.split()[1:]))))
+
+
+def _is_vector_text(head: Head) -> bool:
+    # A first row may be longer than the head, which then ends inside a number.
+    cut = head.text.rstrip("-+.eE") if len(head.data) == HEAD_BYTES else head.text
+    first, *rest = [line.strip() for line in re.split(r"[\r\n]+", cut.strip(), maxsplit=3)]
+    if sizes := _SIZES.fullmatch(first):
+        return bool(rest) and _numbers_at_end(rest[0]) >= min(max(int(sizes[2]), 1), 3)
+    return _numbers_at_end(first) >= 2 and "." in first and all(map(_numbers_at_end, rest[:1]))
+
+
+def _is_word2vec_binary(head: Head) -> object:
+    sizes = re.match(rb"\d{1,18} \d{1,18}\r?\n", head.data)
+    return sizes and re.search("[\0-\b\ufffd]", head.text)
+
+
+def _is_fasttext(head: Head) -> bool:
+    return head.data.startswith(FASTTEXT_MAGIC)
+
+
+_VECTORS, _VECTOR_OPTIONS = "lexiscope.vectors.formats", ("first", "progress")
 _BPE = "lexiscope.tokenize.bpe.formats"
 FORMATS = [
     Format(_is_arpa, "lexiscope.ngram.arpa.reading:read_arpa", ("tokenizer", "progress")),
     Format(_is_tokenizer_json, f"{_BPE}.huggingface:read"),
     Format(_is_tiktoken, f"{_BPE}.tiktoken:read", ("split",)),
     Format(_is_subword_nmt, f"{_BPE}.subword_nmt:read"),
+    Format(_is_fasttext, f"{_VECTORS}.fasttext_bin:read", _VECTOR_OPTIONS),
+    Format(_is_vector_text, f"{_VECTORS}.word2vec_text:read", _VECTOR_OPTIONS),
+    Format(_is_word2vec_binary, f"{_VECTORS}.word2vec_bin:read", _VECTOR_OPTIONS),
 ]
 """The first that matches reads the file."""

@@ -6,13 +6,15 @@ import re
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
+from lexiscope.corpus.downloads import fetch, named
 from lexiscope.corpus.files import reading
-from lexiscope.errors import InputError, LexiscopeError
+from lexiscope.errors import InputError, LexiscopeError, require
 from lexiscope.formats import FORMATS, HEAD_BYTES, Format, Head
 from lexiscope.storage.atomic import PathLike
 from lexiscope.storage.container import MAGIC, read_record
 from lexiscope.storage.model import Model
 from lexiscope.storage.record import Record, damaged
+from lexiscope_corpora import PRETRAINED
 
 _Wanted = TypeVar("_Wanted", bound=Model)
 
@@ -36,7 +38,8 @@ def load(path: PathLike, **options: Any) -> Model: ...
 @overload
 def load(path: PathLike, wanted: type[_Wanted], **options: Any) -> _Wanted: ...
 def load(path: PathLike, wanted: type[Model] = Model, **options: Any) -> Model:
-    """Open a model: a file of ours or of another tool's, or a tokenizer by its Hugging Face name.
+    """Open a model: a file of ours or of another tool's, vectors by their name in the catalogue,
+    or a tokenizer by its Hugging Face name.
 
     With `wanted`, any other kind is refused, except that a model serves for the tokenizer or
     the vectors that it carries. `options` give what a foreign file does not say, such as the
@@ -45,6 +48,11 @@ def load(path: PathLike, wanted: type[Model] = Model, **options: Any) -> Model:
     known = {option for format_ in FORMATS for option in format_.options}
     if unknown := options.keys() - known:
         raise TypeError(f"load() has no option {min(unknown)}: it has {', '.join(sorted(known))}")
+    if entry := named(path, PRETRAINED):
+        require(
+            wanted is Model or wanted.noun.endswith("vectors"), f"{path} is a set of word vectors."
+        )
+        (path,) = fetch(entry, options.get("progress"))
     if is_hub_name(path) and (wanted is Model or wanted.noun.endswith("tokenizer")):
         model: Model = pkgutil.resolve_name("lexiscope.tokenize.bpe.formats.hub:read")(path)
     else:

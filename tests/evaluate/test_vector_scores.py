@@ -5,7 +5,9 @@ import pytest
 
 import lexiscope as lx
 from lexiscope.evaluate.analogies import read_questions
-from lexiscope.evaluate.similarity import read_pairs, spearman
+from lexiscope.evaluate.pairs import read_pairs
+from lexiscope.evaluate.sheets import Sheet
+from lexiscope.evaluate.similarity import spearman
 
 VECTORS = lx.Vectors.of(
     ["man", "king", "woman", "queen", "King"],
@@ -63,6 +65,11 @@ def test_analogies_leave_out_every_form_of_the_asked_words(file):
     [
         (lx.evaluate_similarity, "", "no word pairs"),
         (lx.evaluate_similarity, PAIRS + "man\tking\n", "line 5"),
+        (lx.evaluate_similarity, "man\tking\n" + PAIRS, "line 1"),
+        (lx.evaluate_similarity, "man\tking\t7.x\n" + PAIRS, "line 1"),
+        (lx.evaluate_similarity, "man\tking\tseven\n" + PAIRS, "line 1"),
+        (lx.evaluate_similarity, "man king 7.5\n" + PAIRS, "line 1"),
+        (lx.evaluate_similarity, PAIRS.replace("\t", ",").replace(".", ","), "decimal"),
         (lx.evaluate_analogies, "", "no analogies"),
         (lx.evaluate_analogies, "a b c d\na b c\n", "line 2"),
     ],
@@ -78,12 +85,31 @@ def test_a_faulty_set_is_refused(file, evaluate, content, message):
         ("wordsim353.csv", 353, ("love", "sex", 6.77)),
         ("SimLex-999.txt", 999, ("old", "new", 1.58)),
         ("men.txt", 3000, ("sun", "sunlight", 50)),
+        ("scws-ratings.txt", 2003, ("Brazil", "nut", 1.1)),
         ("rw.txt", 2034, ("squishing", "squirt", 5.88)),
     ],
 )
 def test_published_layouts(shared_data, name, size, first):
-    pairs = read_pairs(shared_data / "evaluation" / name)
+    pairs = read_pairs(Sheet.read(shared_data / "evaluation" / name))
     assert (len(pairs), pairs[0]) == (size, first)
+
+
+@pytest.mark.parametrize(
+    ("rule", "formula"),
+    [
+        ("3CosAdd", lambda a, b, c: b - a + c),
+        ("3CosMul", lambda a, b, c: (1 + b) * (1 + c) / (1 + a + 2e-6)),
+    ],
+)
+def test_both_rules_equal_their_formulas(file, rule, formula):
+    chance = np.random.default_rng(0)
+    vectors = lx.Vectors.of([f"w{n}" for n in range(2501)], chance.normal(size=(2501, 8)))
+    unit, lines = vectors.unit(slice(None)), []
+    for asked in chance.integers(2501, size=(200, 3)):
+        scores = formula(*unit[asked] @ unit.T)
+        scores[asked] = -np.inf
+        lines.append(" ".join(f"w{n}" for n in [*asked, scores.argmax()]))
+    assert lx.evaluate_analogies(vectors, file("\n".join(lines)), rule=rule).score == 1
 
 
 def test_scores_equal_gensims(shared_data):
@@ -101,4 +127,4 @@ def test_scores_equal_gensims(shared_data):
     result = lx.evaluate_analogies(ours, questions, top=8000)
     assert result.covered == len(sections[-1]["correct"]) + len(sections[-1]["incorrect"])
     assert result.score == pytest.approx(accuracy, abs=1e-3)
-    assert len(result.sections) == len(read_questions(questions)) == 14
+    assert len(result.sections) == len(read_questions(Sheet.read(questions))) == 14

@@ -98,3 +98,25 @@ def test_a_file_whose_matrix_does_not_match_its_words_is_refused(tmp_path):
     write_record(tmp_path / "v.lxs", replace(ROYAL, matrix=ROYAL.matrix[:3]).to_record())
     with pytest.raises(lx.InputError, match="damaged"):
         lx.load(tmp_path / "v.lxs")
+
+
+def test_the_sketch_of_a_large_matrix_changes_no_answer(monkeypatch):
+    monkeypatch.setattr("lexiscope.vectors.search._LARGE", 1)
+    chance = np.random.default_rng(0)
+    matrix = chance.normal(size=(5003, 21)) * chance.uniform(0.1, 9, (5003, 1))
+    matrix[:500] = matrix[0] + chance.normal(0, 0.2, (500, 21))  # closer than the sketch can tell
+    matrix[-1] = 0
+    vectors = lx.Vectors.of(map(str, range(5003)), matrix)
+    unit = vectors.unit(slice(None))
+    for row in range(0, 5000, 50):
+        found = [near.similarity for near in vectors.similar(str(row))]
+        np.testing.assert_allclose(found, np.sort(unit @ unit[row])[-2:-12:-1], atol=1e-6)
+
+
+@pytest.mark.parametrize("whole", ["peace</w>", " peace"])
+def test_a_whole_word_comes_before_a_piece_that_is_spelled_alike(whole, tmp_path):
+    vectors = lx.Vectors.of(["peace", whole, "war", "ful"], [[1, 0], [0, 1], [0.1, 1], [1, 0.1]])
+    assert vectors.similar("peace")[0].word == "war"
+    assert vectors.similar(vectors.query_for("peace"))[0].word == "ful"
+    (tmp_path / "pairs").write_text("peace war 9\npeace ful 1\n")
+    assert lx.evaluate_similarity(vectors, tmp_path / "pairs").score == pytest.approx(1)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import lexiscope as lx
-from lexiscope.vectors import word2vec
+from lexiscope.vectors import skipgram
 
 ANIMALS, METALS = ["cat", "dog", "fox", "owl"], ["tin", "zinc", "iron", "lead"]
 
@@ -55,7 +55,7 @@ def test_the_loss_starts_at_chance_and_falls():
 
 def test_a_loss_summed_over_billions_of_pairs_still_moves(monkeypatch):
     losses = iter([2e9, 2e9 + 1])
-    monkeypatch.setitem(word2vec.METHODS, "skipgram", lambda *_: (next(losses), 10**9))
+    monkeypatch.setattr(skipgram, "learn", lambda *_: (next(losses), 10**9))
     assert train("a b", epochs=2).losses == [2, 2.000000001]
 
 
@@ -104,7 +104,7 @@ def test_every_token_of_an_endless_line_is_read_once_an_epoch(monkeypatch):
         rates.append(rate)
         return 1.0, 1
 
-    monkeypatch.setitem(word2vec.METHODS, "skipgram", record)
+    monkeypatch.setattr(skipgram, "learn", record)
     train("a a b " * 70_001 + "\nb c", sample=0, epochs=2, min_count=1, threads=1)
     assert np.bincount(seen).tolist() == [280_004, 140_004, 2]
     assert rates == sorted(rates, reverse=True)

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import lexiscope as lx
+from lexiscope.corpus.downloads import named
 from lexiscope.errors import require
 from lexiscope.progress import Progress
+from lexiscope_corpora import PRETRAINED
 from lexiscope_tui.panes import PANES
 from lexiscope_tui.workspace import READING, InUse, OpenText, Role, warm
 
@@ -30,7 +32,11 @@ def open_paths(
 
     piped = "-" not in paths or not sys.stdin.isatty()
     require(piped, "Nothing is piped in for - to read. Try: cat notes.txt | lexiscope -")
-    model_paths = [path for path in paths if _is_file(path) and is_model_file(path)]
+    model_paths = [
+        path
+        for path in paths
+        if named(path, PRETRAINED) or (_is_file(path) and is_model_file(path))
+    ]
     opened = Opened(current)
     if sources := tuple(path for path in paths if path not in model_paths):
         opened.text = OpenText(

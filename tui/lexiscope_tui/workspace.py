@@ -117,6 +117,7 @@ class OpenText:
                 *self.sources,
                 unit=self.unit,
                 encoding=self.encoding,
+                progress=progress,
                 column=self.column,
                 plain=self.plain,
             )

@@ -48,14 +48,22 @@ class Corpus:
         require(not (self.column and self.plain), "Give --column or --plain, not both.")
 
     @classmethod
-    def read(cls, *sources: PathLike, unit: Unit | None = None, encoding: str = "utf-8", column: str | None = None, plain: bool = False) -> Corpus:
+    def read(
+        cls,
+        *sources: PathLike,
+        unit: Unit | None = None,
+        encoding: str = "utf-8",
+        column: str | None = None,
+        plain: bool = False,
+        progress: Progress | None = None,
+    ) -> Corpus:
         """Open files, folders, globs, `-` (standard input) or catalogue names.
 
         With no source, it is the default corpus. Compressed files are read as they are. Of JSON
         Lines, CSV and TSV, only the `column` is read (`text` unless named), unless `plain`.
         """
         names = [os.fspath(source) for source in sources] or [DEFAULT_CORPUS]
-        found = [find_files(name, encoding) for name in names]
+        found = [find_files(name, encoding, progress) for name in names]
         units = {each.unit or "line" for each in found}
         return cls(
             name=", ".join("standard input" if name == "-" else name for name in names),
@@ -116,7 +124,9 @@ class Corpus:
         for block in self.blocks():
             yield from block.texts()
 
-    def documents(self, progress: Progress | None = None, exact: bool = False) -> Iterator[Document]:
+    def documents(
+        self, progress: Progress | None = None, exact: bool = False
+    ) -> Iterator[Document]:
         """Each file, or each record of one that is a table."""
         progress = progress or Progress()
         progress.start("Reading", self.size)

@@ -7,8 +7,10 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lexiscope.corpus.downloads import fetch
 from lexiscope.corpus.files import NotTextError, TextFile, reading
 from lexiscope.errors import InputError
+from lexiscope.progress import Progress
 from lexiscope_corpora import CORPORA
 
 
@@ -19,7 +21,7 @@ class Found:
     unit: str | None = None
 
 
-def find_files(source: str, encoding: str) -> Found:
+def find_files(source: str, encoding: str, progress: Progress | None = None) -> Found:
     """A path that exists comes before a catalogue entry of the same name."""
     path = Path(source).expanduser()
     if source == "-":
@@ -29,7 +31,7 @@ def find_files(source: str, encoding: str) -> Found:
             return _gather(source, [path], encoding)
         return Found([TextFile.at(path, encoding)])
     if entry := CORPORA.get(source):
-        return Found([TextFile.at(file) for file in entry.files()], unit=entry.unit)
+        return Found([TextFile.at(file) for file in fetch(entry, progress)], unit=entry.unit)
     if matches := glob.glob(str(path), recursive=True) if source else []:  # noqa: PTH207
         return _gather(source, sorted(map(Path, matches)), encoding)
     close = difflib.get_close_matches(source, CORPORA, n=1)

@@ -52,6 +52,24 @@ def load_lanes(code: Emitter, array: Any, index: Any) -> Any:
     return code.builder.load(code.address(array, index, vector), align=4)
 
 
+@intrinsic(_lanes_type)
+def load_small_lanes(code: Emitter, array: Any, index: Any) -> Any:
+    """The same from signed bytes, each made a float."""
+    small = code.address(array, index, code.ir.VectorType(code.ir.IntType(8), LANES))
+    floats = code.ir.VectorType(code.ir.FloatType(), LANES)
+    return code.builder.sitofp(code.builder.load(small, align=1), floats)
+
+
+@intrinsic("float32")
+def lane(code: Emitter, lanes: Any, index: Any) -> Any:
+    return code.builder.extract_element(lanes, index)
+
+
+@intrinsic("float32")
+def highest_lane(code: Emitter, lanes: Any) -> Any:
+    return code.call(f"llvm.vector.reduce.fmax.v{LANES}f32", code.ir.FloatType(), lanes)
+
+
 @intrinsic("void")
 def store_lanes(code: Emitter, array: Any, index: Any, lanes: Any) -> None:
     code.builder.store(lanes, code.address(array, index, lanes.type), align=4)

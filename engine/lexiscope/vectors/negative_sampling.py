@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexiscope.native.arrays import F32, I64, U32, Matrix, Out
-from lexiscope.native.intrinsics import at, prefetch
+from lexiscope.native.intrinsics import at
 from lexiscope.native.jit import inline
 from lexiscope.native.lanes import (
     LANES,
@@ -24,9 +24,12 @@ from lexiscope.native.lanes import (
     store_lanes,
     zero_lanes,
 )
+from lexiscope.vectors.rows import prefetch_row
+from lexiscope.vectors.windows import Windows
 
 OUTPUTS_AT_ONCE = 6
 INPUTS_AT_ONCE = 10
+_LOOK_AHEAD = 2
 
 
 class Step(NamedTuple):
@@ -53,24 +56,26 @@ def new_step() -> Step:
 
 @inline
 def descend(
-    inputs: Matrix, count: int, outputs: Matrix, targets: U32, rate: float, step: Step
+    inputs: Matrix,
+    count: int,
+    outputs: Matrix,
+    windows: Windows,
+    middle: int,
+    rate: float,
+    step: Step,
 ) -> float:
-    """Move the first `count` rows in `step.inputs`, and the `targets`: the word that was seen,
-    then the negatives. Returns the loss before the move."""
-    loss = 0.0
-    for first in range(0, len(targets), OUTPUTS_AT_ONCE):
+    """Move the first `count` rows in `step.inputs`, and one window's targets: the word that was
+    seen, then the negatives. Returns the loss before the move."""
+    each, loss = len(windows.targets) // len(windows.words), 0.0
+    coming = min(middle + _LOOK_AHEAD, len(windows.words) - 1)
+    for target in range(coming * each, (coming + 1) * each):
+        prefetch_row(outputs, windows.targets[at(target)])
+    targets = windows.targets[middle * each : (middle + 1) * each]
+    for first in range(0, each, OUTPUTS_AT_ONCE):
         _choose_outputs(targets, first, outputs.shape[1], step)
         loss += _find_gradients(inputs, count, outputs, rate, step)
         _follow_gradients(inputs, count, outputs, step)
     return loss
-
-
-@inline
-def prefetch_row(matrix: Matrix, row: int) -> None:
-    """Rows are picked at random from many megabytes, so each is asked for ahead of its turn."""
-    width = matrix.shape[1]
-    for column in range(0, width, LANES):
-        prefetch(matrix, row * width + column)
 
 
 @inline

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,19 +13,19 @@ from numpy.typing import ArrayLike
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.errors import SettingError, require
 from lexiscope.loading import restore
-from lexiscope.native.arrays import F32, I64, largest
-from lexiscope.native.threads import thread_count
+from lexiscope.native.arrays import F32, I64
 from lexiscope.progress import Progress
+from lexiscope.storage.atomic import PathLike
 from lexiscope.storage.model import Model
 from lexiscope.storage.record import Record
-from lexiscope.tokenize.lookup import UNKNOWN_ID, LookupTokenizer
-from lexiscope.tokenize.tokenized import TokenizedCorpus, TokenizerChoice, tokenize_corpus
+from lexiscope.tokenize.tokenized import TokenizedCorpus, TokenizerChoice
 from lexiscope.tokenize.tokenizer import Tokenizer
 from lexiscope.tokenize.vocabulary import Vocabulary
 from lexiscope.tokenize.whitespace import Whitespace
-from lexiscope.vectors import word2vec
 from lexiscope.vectors.expression import Terms, analogy_terms, parse
-from lexiscope.vectors.settings import Settings
+from lexiscope.vectors.search import CosineSearch, inverse_lengths
+from lexiscope.vectors.settings import WEIGHTINGS
+from lexiscope.vectors.subwords import Subwords
 
 
 class Neighbour(NamedTuple):
@@ -61,8 +61,9 @@ class Vectors(Model):
     contexts: F32 | None = None
     """word2vec's second set: the vector of each word as a context, u beside `matrix`'s v."""
     losses: list[float] = field(default_factory=list)
-    """For each epoch, the mean loss of a pair and its negatives, in nats."""
+    """For each epoch, the mean loss of an example."""
     settings: dict[str, Any] = field(default_factory=dict)
+    subwords: Subwords | None = None
 
     @classmethod
     def of(cls, words: Iterable[str], matrix: ArrayLike) -> Self:
@@ -79,54 +80,26 @@ class Vectors(Model):
         corpus: Corpus | TokenizedCorpus,
         method: str = "skipgram",
         *,
-        dim: int | None = None,
-        window: int | None = None,
-        negative: int | None = None,
-        sample: float | None = None,
-        epochs: int | None = None,
-        min_count: int | None = None,
-        learning_rate: float | None = None,
-        seed: int | None = None,
+        resume: Vectors | None = None,
         tokenizer: TokenizerChoice = "words",
         lowercase: bool | None = None,
         threads: int | None = None,
         progress: Progress | None = None,
         on_epoch: Callable[[float], None] | None = None,
-    ) -> Self:
-        """Settings that are left out are chosen to suit the size of the corpus. One seed on one
-        thread always gives the same vectors. `on_epoch` is called with each epoch's loss."""
-        methods = word2vec.METHODS
-        require(method in methods, f"There is no method {method!r}. Use {', '.join(methods)}.")
-        settings_for = partial(
-            Settings.suited_to,
-            dim=dim,
-            window=window,
-            negative=negative,
-            sample=sample,
-            epochs=epochs,
-            min_count=min_count,
-            learning_rate=learning_rate,
-            seed=seed,
-        )
-        settings_for(1)  # refuses a bad setting before the long read
-        threads, progress = thread_count(threads), progress or Progress()
+        **settings: Any,
+    ) -> Vectors:
+        """Learn by `skipgram`, `cbow`, `fasttext`, `glove` or `svd`.
 
-        text = tokenize_corpus(
-            corpus, tokenizer, lowercase=lowercase, threads=threads, progress=progress
-        )
-        settings = settings_for(max(len(text.ids), 1))
-        tokens = word2vec.frequent_tokens(text, settings.min_count)
-        trained = word2vec.train(
-            text, tokens, methods[method], settings, threads, progress, on_epoch
-        )
-        return cls(
-            Vocabulary(text.tokenizer.vocabulary.take(tokens)),
-            trained.inputs,
-            _narrowed(text.tokenizer, tokens),
-            text.counts[tokens],
-            trained.outputs,
-            trained.losses,
-            {"method": method, **settings.plain(), "tokens": len(text.ids), **text.corpus.origin},
+        `settings` are the fields of `Settings`, such as `dim`, `window`, `epochs` and `seed`. Those
+        left out are chosen to suit the corpus. One seed on one thread always gives the same
+        vectors. `resume` goes on from an earlier model, with its tokenizer and settings, and adds
+        the new words. `on_epoch` is called with each epoch's loss.
+        """
+        from lexiscope.vectors.training import train
+
+        progress = progress or Progress()
+        return train(
+            corpus, method, settings, resume, tokenizer, lowercase, threads, progress, on_epoch
         )
 
     @cached_property
@@ -147,7 +120,12 @@ class Vectors(Model):
         return self._find(word) is not None
 
     def __getitem__(self, word: str) -> F32:
-        return self.matrix[self.row(word)].copy()  # type: ignore[no-any-return]
+        """A word's vector. fastText makes one for an unseen word out of its subwords."""
+        if self.subwords and word not in self:
+            vector = self.subwords.unseen(self.tokenizer.normalize(word))
+            if vector.any():
+                return vector
+        return np.array(self.matrix[self.row(word)])
 
     def row(self, word: str) -> int:
         """Where a word is in `words` and `matrix`, once it is spelled as the tokenizer would."""
@@ -157,15 +135,24 @@ class Vectors(Model):
         return row
 
     def frequency(self, word: str) -> int | None:
-        return None if self.counts is None else int(self.counts[self.row(word)])
+        row = self._find(word)
+        return None if self.counts is None else 0 if row is None else int(self.counts[row])
+
+    def query_for(self, token: str) -> str:
+        """A query that finds exactly this one of `words`."""
+        return token if self._find(token) == self._rows.get(token) else f'"{token}"'
 
     def unit(self, rows: I64 | list[int] | slice) -> F32:
         """These rows, scaled to length 1."""
-        return self.matrix[rows] * self._inverse_lengths[rows, None]
+        return _unit(self.matrix[rows])
+
+    def directions(self, words: Iterable[str]) -> F32:
+        """These words' vectors, scaled to length 1."""
+        return _unit(np.array([self[word] for word in words]))
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of the angle between two words' vectors."""
-        u, v = self.unit([self.row(first), self.row(second)])
+        u, v = self.directions([first, second])
         return float(np.clip(u @ v, -1, 1))
 
     def terms(self, query: str) -> Terms:
@@ -184,16 +171,14 @@ class Vectors(Model):
     def nearest(self, terms: Terms, limit: int = 10) -> list[Neighbour]:
         """An exact search by cosine, from the signed sum of the terms' unit vectors."""
         require(limit >= 0, "--limit must be at least 1, or 0 for every word.")
-        rows = [self.row(word) for _, word in terms]
-        direction = np.array([sign for sign, _ in terms], np.float32) @ self.unit(rows)
+        signs, words = zip(*terms, strict=True)
+        direction = np.array(signs, np.float32) @ self.directions(words)
         length = np.linalg.norm(direction)
         require(length > 1e-6, "That comes to zero, which is near to nothing. Change a word.")
-        cosines = self.matrix @ (direction / length) * self._inverse_lengths
-        cosines[rows] = -np.inf
-        best = largest(cosines, min(limit or len(self), len(self) - len(set(rows))))
+        asked = {self.row(word) for word in words if word in self}
+        best, cosines = self._search.nearest(direction / length, limit or len(self), asked)
         counts = [None] * len(best) if self.counts is None else self.counts[best].tolist()
-        words = self.vocabulary.texts(best)
-        return list(map(Neighbour, words, cosines[best].clip(-1, 1).tolist(), counts))
+        return list(map(Neighbour, self.vocabulary.texts(best), cosines.tolist(), counts))
 
     def completions(self, prefix: str, limit: int = 5) -> list[str]:
         """The commonest words that start this way."""
@@ -217,7 +202,9 @@ class Vectors(Model):
     def _find(self, word: str) -> int | None:
         normal = self.tokenizer.normalize(word)
         # BPE spells a whole word with the space before it, or with a mark after it.
-        spellings = (normal, f" {normal}", f"{normal}</w>")
+        spellings = [f" {normal}", f"{normal}</w>", normal]
+        if len(word) > 2 and word[0] == word[-1] == '"':
+            spellings.append(word[1:-1])
         return next((self._rows[each] for each in spellings if each in self._rows), None)
 
     @cached_property
@@ -230,14 +217,13 @@ class Vectors(Model):
         return [word.lower() for word in self.words]
 
     @cached_property
-    def _inverse_lengths(self) -> F32:
-        """Kept instead of a second, normalised matrix. A zero vector has cosine 0 with all."""
-        lengths: F32 = np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix))
-        return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
+    def _search(self) -> CosineSearch:
+        return CosineSearch(self.matrix)
 
     @property
     def label(self) -> str:
-        return f"{self.settings.get('method', 'vectors')} {self.dim}-d"
+        method = self.settings.get("method", "vectors")
+        return f"{WEIGHTINGS.get(self.settings.get('weighting', ''), method)} {self.dim}-d"
 
     def describe(self) -> dict[str, Any]:
         sizes = {"words": len(self), "dim": self.dim, "tokenizer": self.tokenizer.label}
@@ -247,13 +233,16 @@ class Vectors(Model):
         arrays = {"matrix": self.matrix, "counts": self.counts, "contexts": self.contexts}
         kept = {name: array for name, array in arrays.items() if array is not None}
         parts = {"vocabulary": self.vocabulary.to_record(), "tokenizer": self.tokenizer.to_record()}
+        if self.subwords:
+            parts["subwords"] = self.subwords.to_record()
         return Record(self.kind, self.settings, {**kept, "losses": np.array(self.losses)}, parts)
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
         vocabulary = Vocabulary.from_record(record.parts["vocabulary"])
         matrix = record.array("matrix", np.float32, len(vocabulary), None)
-        has = set(record.arrays)
+        record.check(matrix.size, "it has no vectors")
+        has, subwords = set(record.arrays), record.parts.get("subwords")
         return cls(
             vocabulary,
             matrix,
@@ -262,12 +251,18 @@ class Vectors(Model):
             record.array("contexts", np.float32, *matrix.shape) if "contexts" in has else None,
             record.array("losses", np.float64).tolist(),
             record.settings,
+            Subwords.from_record(subwords, *matrix.shape) if subwords else None,
         )
 
+    @classmethod
+    def exporters(cls) -> dict[str, Callable[[Any, PathLike], None]]:
+        from lexiscope.vectors.formats import fasttext_bin, word2vec_bin, word2vec_text
 
-def _narrowed(tokenizer: Tokenizer, tokens: I64) -> Tokenizer:
-    """A shared file should not list the rare words that got no vector."""
-    if not isinstance(tokenizer, LookupTokenizer):
-        return tokenizer
-    kept = tokenizer.vocabulary.take(np.append(UNKNOWN_ID, tokens))
-    return tokenizer.with_vocabulary(Vocabulary(kept))
+        def write_binary(vectors: Vectors, path: PathLike) -> None:
+            (fasttext_bin if vectors.subwords else word2vec_bin).write(vectors, path)
+
+        return {".vec": word2vec_text.write, ".bin": write_binary}
+
+
+def _unit(rows: F32) -> F32:
+    return rows * inverse_lengths(rows)[:, None]

@@ -2,7 +2,7 @@
 
 Subsampling keeps a word of frequency f with probability √(t/f) + t/f, where t is `sample`.
 A window reaches from 1 to `window` kept words each way, so that nearer words count for more.
-Negatives are drawn in proportion to count^0.75.
+Negatives are drawn in proportion to count^0.75, or count^0.5 for fastText.
 """
 
 from typing import NamedTuple
@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lexiscope.native.arrays import F64, I64, U32, Out
-from lexiscope.native.intrinsics import at, shift_right
-from lexiscope.native.jit import inline, kernel
+from lexiscope.native.intrinsics import at
+from lexiscope.native.jit import kernel
+from lexiscope.vectors.randomness import below, random_bits
 
 _CERTAIN = 1 << 31  # chances are whole numbers out of this
 # A draw of negatives serves a few windows that lie well apart. Each word is drawn as often as
@@ -29,9 +30,14 @@ class Windows(NamedTuple):
     targets: Out[U32]
     """For each word in turn: itself, then its negatives."""
 
+    @property
+    def pairs(self) -> int:
+        return int((self.ends - self.firsts).sum()) - len(self.words)
+
 
 class WindowSampler:
-    """`tokens` are the ids that get a vector, by row, and `counts` covers every id."""
+    """`tokens` are the ids that get a vector, by row, and `counts` covers every id.
+    Rows come commonest first."""
 
     def __init__(
         self,
@@ -64,21 +70,6 @@ class WindowSampler:
         return Windows(words[:kept], firsts[:kept], lasts[:kept], targets)
 
 
-@inline
-def _random(seed: int, turn: int) -> int:
-    """64 random bits for each turn: SplitMix64, with its constants written as signed."""
-    bits = seed + turn * -0x61C8864680B583EB
-    bits = (bits ^ shift_right(bits, 30)) * -0x40A7B892E31B1A47
-    bits = (bits ^ shift_right(bits, 27)) * -0x6B2FB644ECCEEE15
-    return int(bits ^ shift_right(bits, 31))
-
-
-@inline
-def _below(bits: int, limit: int) -> int:
-    """A number from 0 to `limit` − 1, out of the high bits. Chances use the low ones."""
-    return int(shift_right(bits, 32) * limit >> 32)
-
-
 @kernel
 def _subsample(
     ids: U32,
@@ -95,10 +86,10 @@ def _subsample(
     for sequence in range(len(starts)):
         opening = kept
         for position in range(starts[sequence], ends[sequence]):
-            entry, bits = 2 * ids[at(position)], _random(seed, position)
+            entry, bits = 2 * ids[at(position)], random_bits(seed, position)
             # Every word is written, and a dropped one is written over: a branch would mispredict.
             words[at(kept)] = keep[at(entry + 1)]
-            lasts[at(kept)] = 1 + _below(bits, window)
+            lasts[at(kept)] = 1 + below(bits, window)
             kept += bits & (_CERTAIN - 1) < keep[at(entry)]
         for middle in range(opening, kept):
             reach = lasts[at(middle)]
@@ -117,8 +108,8 @@ def _draw_negatives(words: U32, noise: U32, negative: int, seed: int, targets: O
             if again:
                 targets[at(place)] = targets[at(place - _WINDOWS_BETWEEN_USES * (1 + negative))]
                 continue
-            bits = _random(seed, place)
-            word = _below(bits, len(noise) // 2)
+            bits = random_bits(seed, place)
+            word = below(bits, len(noise) // 2)
             chance, alias = noise[at(2 * word)], noise[at(2 * word + 1)]
             targets[at(place)] = alias + (word - alias) * (bits & (_CERTAIN - 1) < chance)
 

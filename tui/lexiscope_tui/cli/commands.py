@@ -43,6 +43,12 @@ _COMMANDS = {
     "Word vectors": {
         "similar": "vectors:similar",
         "analogy": "vectors:analogy",
+        "evaluate": "vectors:evaluate",
+        "map": "vectors:word_map",
+        "axis": "vectors:axis",
+        "contexts": "vectors:contexts",
+        "subwords": "vectors:subwords",
+        "overlap": "vectors:overlap",
     },
     "Model files": {
         "info": "files:info",
@@ -53,7 +59,11 @@ _TRAINERS = {
     "bpe": "tokenizers:train_bpe",
     "neural": "neural:train_neural",
     "ngram": "ngrams:train_ngram",
-    "skipgram": "vectors:train_skipgram",
+    "skipgram": "vector_training:train_skipgram",
+    "cbow": "vector_training:train_cbow",
+    "fasttext": "vector_training:train_fasttext",
+    "glove": "vector_training:train_glove",
+    "svd": "vector_training:train_svd",
 }
 
 _INTERRUPTED = 128 + signal.SIGINT

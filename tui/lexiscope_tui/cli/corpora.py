@@ -6,8 +6,9 @@ from itertools import islice
 from typing import Literal
 
 import lexiscope as lx
+from lexiscope.corpus import downloads
 from lexiscope.errors import require
-from lexiscope_corpora import CORPORA
+from lexiscope_corpora import CORPORA, PRETRAINED, SETS
 from lexiscope_tui.cli.options import (
     READING,
     TOKENIZING,
@@ -117,7 +118,23 @@ def tokenize(
             print_lines(map(" ".join, sequences))
 
 
-def corpora(*, json: Json = False) -> None:
-    """List the corpora that can be opened by name."""
-    rows = [(entry.name, entry.summary, entry.unit, entry.credit) for entry in CORPORA.values()]
-    print_rows(["name", "summary"], rows, json, json_only=["unit", "credit"])
+def corpora(*fetch: str, json: Json = False) -> None:
+    """List the corpora, evaluation sets and vectors that can be named in place of a file.
+
+    Parameters
+    ----------
+    fetch
+        Names to download now, for use with no network. Otherwise that happens on first use.
+    """
+    kinds = {"corpus": CORPORA, "set": SETS, "vectors": PRETRAINED}
+    entries = {name: (kind, entry) for kind, some in kinds.items() for name, entry in some.items()}
+    for name in fetch:
+        require(name in entries, f"The catalogue has no {name}. `lexiscope corpora` lists it.")
+    with reporting(bar=bool(fetch)) as progress:
+        for name in fetch:
+            downloads.fetch(entries[name][1], progress)
+    rows = [
+        (entry.name, kind, downloads.is_here(entry), entry.summary, entry.unit, entry.credit)
+        for kind, entry in map(entries.__getitem__, fetch or entries)
+    ]
+    print_rows(["name", "kind", "here", "summary"], rows, json, json_only=["unit", "credit"])

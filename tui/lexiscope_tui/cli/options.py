@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 from cyclopts import Parameter
 
 import lexiscope as lx
+from lexiscope.corpus.downloads import must_download
 from lexiscope.corpus.units import Unit
 from lexiscope.errors import SettingError, require
 from lexiscope.storage.atomic import check_output
@@ -39,6 +40,9 @@ Column = Annotated[
 UnitOption = Annotated[
     Unit | None, Parameter(help="What one sequence is. A line, unless the catalogue says not.")
 ]
+First = Annotated[
+    int | None, Parameter(help="Read only this many words of another tool's vectors.")
+]
 SplitName = Literal["o200k", "cl100k", "gpt2", "llama3", "qwen"]
 FileSplit = Annotated[
     SplitName | None, Parameter(help="How to split text, for a .tiktoken file, which does not say.")
@@ -56,7 +60,15 @@ class Reading:
 
     def corpus(self, *sources: str) -> lx.Corpus:
         require(sources, "Name a corpus: a file, a folder, - for standard input, or sotu.")
-        return lx.Corpus.read(*sources, unit=self.unit, encoding=self.encoding, column=self.column, plain=self.plain)
+        with reporting(bar=any(map(must_download, sources))) as progress:
+            return lx.Corpus.read(
+                *sources,
+                unit=self.unit,
+                encoding=self.encoding,
+                column=self.column,
+                plain=self.plain,
+                progress=progress,
+            )
 
     def text(self, *sources: str) -> lx.Corpus:
         """A corpus that is standard input unless named."""
@@ -91,11 +103,19 @@ class Opening:
     """For an ARPA file: words, whitespace, chars, or a file that holds a tokenizer. If not
     given, the one saved beside it, or else whitespace."""
     split: FileSplit = None
+    first: First = None
 
     def model(self, path: str, wanted: type[_Model]) -> _Model:
         chosen = self.tokenizer and Tokenizing(tokenizer=self.tokenizer, split=self.split).choice()
         with reporting(bar=not path.endswith(".lxs")) as progress:
-            return lx.load(path, wanted, tokenizer=chosen, split=self.split, progress=progress)
+            return lx.load(
+                path,
+                wanted,
+                tokenizer=chosen,
+                split=self.split,
+                first=self.first,
+                progress=progress,
+            )
 
 
 READING, TOKENIZING, OPENING = Reading(), Tokenizing(), Opening()

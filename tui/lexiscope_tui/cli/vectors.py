@@ -1,102 +1,54 @@
-"""Commands for word vectors."""
+"""Commands that search and score word vectors."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
 import lexiscope as lx
-from lexiscope_tui.cli.options import (
-    READING,
-    TOKENIZING,
-    Corpora,
-    Json,
-    Limit,
-    Output,
-    Reading,
-    Threads,
-    Tokenizing,
-    check_destination,
-)
+from lexiscope.errors import require
+from lexiscope_tui.cli.options import Encoding, First, Json, Limit
 from lexiscope_tui.cli.output import note, print_rows, reporting
 
-VectorsFile = Annotated[str, Parameter(help="A file of word vectors.")]
+VectorsFile = Annotated[
+    str, Parameter(help="Word vectors: a file of ours or another tool's, or a catalogue name.")
+]
+Query = Annotated[str, Parameter(help="A word, or a sum such as king - man + woman.")]
 
 _COLUMNS = ["word", "similarity", "frequency"]
 
 
-def train_skipgram(
-    *corpus: Corpora,
-    output: Output,
-    dim: int | None = None,
-    window: int | None = None,
-    negative: int | None = None,
-    sample: float | None = None,
-    epochs: int | None = None,
-    min_count: int | None = None,
-    learning_rate: float | None = None,
-    seed: int | None = None,
-    tokenizing: Tokenizing = TOKENIZING,
-    reading: Reading = READING,
-    threads: Threads = None,
+@Parameter(name="*", group="Parameters")
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    first: First = None
+    json: Json = False
+
+    def open(self, path: str) -> "lx.Vectors":
+        with reporting(bar=not path.endswith(".lxs")) as progress:
+            return lx.load(path, lx.Vectors, first=self.first, progress=progress)
+
+
+OPTIONS = Options()
+
+
+def similar(
+    vectors: VectorsFile, /, *word: Query, limit: Limit = 10, options: Options = OPTIONS
 ) -> None:
-    """Learn word vectors by skip-gram with negative sampling.
-
-    Parameters
-    ----------
-    dim
-        Numbers in each vector (100).
-    window
-        How many words each way count as near (5).
-    negative
-        Random words to tell each true one from (5).
-    sample
-        Words more frequent than this are often skipped; 0 keeps all (1e-4, more for a small text).
-    epochs
-        Passes over the text (5, more for a small text).
-    min_count
-        Rarer words get no vector (5, less for a small text).
-    learning_rate
-        The size of the first steps, which falls to zero (0.05).
-    seed
-        With --threads 1, the same seed gives the same bytes (1).
-    """
-    text = reading.corpus(*corpus)
-    check_destination(output, lx.Vectors, text, tokenizing.tokenizer)
-    with reporting() as progress:
-        vectors = lx.Vectors.train(
-            text,
-            "skipgram",
-            dim=dim,
-            window=window,
-            negative=negative,
-            sample=sample,
-            epochs=epochs,
-            min_count=min_count,
-            learning_rate=learning_rate,
-            seed=seed,
-            tokenizer=tokenizing.choice(),
-            threads=threads,
-            progress=progress,
-        )
-        progress.start("Saving")
-        vectors.save(output)
-    first, last = vectors.losses[0], vectors.losses[-1]
-    note(f"Saved {output}: {vectors.label}, {len(vectors):,} words, loss {first:.3f} → {last:.3f}.")
-
-
-def similar(vectors: VectorsFile, /, *word: str, limit: Limit = 10, json: Json = False) -> None:
-    """List the nearest words by cosine.
-
-    Parameters
-    ----------
-    word
-        A word, or a sum such as king - man + woman.
-    """
-    print_rows(_COLUMNS, lx.load(vectors, lx.Vectors).similar(" ".join(word), limit), json)
+    """List the nearest words by cosine."""
+    print_rows(_COLUMNS, options.open(vectors).similar(" ".join(word), limit), options.json)
 
 
 def analogy(
-    vectors: VectorsFile, a: str, b: str, c: str, /, *, limit: Limit = 10, json: Json = False
+    vectors: VectorsFile,
+    a: str,
+    b: str,
+    c: str,
+    /,
+    *,
+    limit: Limit = 10,
+    options: Options = OPTIONS,
 ) -> None:
     """A is to B as C is to what?
 
@@ -109,4 +61,122 @@ def analogy(
     c
         For example, woman.
     """
-    print_rows(_COLUMNS, lx.load(vectors, lx.Vectors).analogy(a, b, c, limit), json)
+    print_rows(_COLUMNS, options.open(vectors).analogy(a, b, c, limit), options.json)
+
+
+def word_map(
+    vectors: VectorsFile, /, *word: Query, limit: Limit = 20, options: Options = OPTIONS
+) -> None:
+    """Place a query's words and its neighbours on a plane."""
+    points = lx.word_map(options.open(vectors), " ".join(word), limit)
+    print_rows(["word", "x", "y"], points, options.json)
+
+
+def axis(
+    vectors: VectorsFile,
+    low: str,
+    high: str,
+    /,
+    *words: str,
+    limit: Limit = 20,
+    options: Options = OPTIONS,
+) -> None:
+    """Place words on the line between two poles.
+
+    Parameters
+    ----------
+    low
+        One pole, such as war.
+    high
+        The other, such as peace.
+    words
+        The words to place. With none, those that lie furthest toward each pole.
+    """
+    places = lx.on_axis(options.open(vectors), low, high, words, limit)
+    print_rows(["word", "position"], places, options.json)
+
+
+def contexts(
+    vectors: VectorsFile, word: str, /, *, limit: Limit = 10, options: Options = OPTIONS
+) -> None:
+    """Skip-gram's own softmax: P(context | centre).
+
+    Parameters
+    ----------
+    word
+        The centre word.
+    """
+    likeliest = lx.context_probabilities(options.open(vectors), word, limit)
+    print_rows(["word", "prob"], likeliest, options.json)
+
+
+def subwords(vectors: VectorsFile, word: str, /, *, options: Options = OPTIONS) -> None:
+    """The subwords behind a fastText vector, and the share that each gives.
+
+    Parameters
+    ----------
+    word
+        Any word, seen in training or not.
+    """
+    print_rows(["subword", "share"], lx.subword_shares(options.open(vectors), word), options.json)
+
+
+def overlap(
+    vectors: VectorsFile,
+    other: VectorsFile,
+    /,
+    *word: Query,
+    limit: Limit = 10,
+    options: Options = OPTIONS,
+) -> None:
+    """The neighbours in two models, side by side."""
+    models, query = [options.open(vectors), options.open(other)], " ".join(word)
+    shared = set(lx.shared_neighbours(models[0], models[1], query, limit))
+    rows = [
+        (path, near.word, near.similarity, near.word in shared)
+        for path, model in zip((vectors, other), models, strict=True)
+        for near in model.similar(query, limit)
+    ]
+    print_rows(["model", "word", "similarity", "shared"], rows, options.json)
+    note(f"Neighbours in common: {len(shared)}.")
+
+
+def evaluate(
+    vectors: VectorsFile,
+    /,
+    *sets: str,
+    sections: bool = False,
+    top: int = 300_000,
+    test: str | None = None,
+    kind: Literal["similarity", "analogy", "classification"] | None = None,
+    encoding: Encoding = "utf-8",
+    options: Options = OPTIONS,
+) -> None:
+    """Score vectors on similarity, analogies or classification.
+
+    Parameters
+    ----------
+    sets
+        Files, or names such as wordsim353, analogies and sst2. `lexiscope corpora` lists them.
+    sections
+        Add a row for each section of the analogies.
+    top
+        For pairs and analogies, use only this many of the commonest words.
+    test
+        Labelled texts to score the classifier on. Otherwise a fifth of the set is held out.
+    kind
+        What the files hold, if that is not told rightly from their content.
+    """
+    require(sets, "Name a set: a file, or one such as wordsim353, analogies or sst2.")
+    model = options.open(vectors)
+
+    def rows(progress: lx.Progress) -> Iterator[tuple[Any, ...]]:
+        for source in sets:
+            for score in lx.evaluate_vectors(
+                model, source, kind=kind, test=test, top=top, encoding=encoding, progress=progress
+            ):
+                yield from score.rows(sections)
+
+    with reporting() as progress:
+        found = list(rows(progress))
+    print_rows(["set", "metric", "score", "coverage", "covered", "total"], found, options.json)

@@ -1,0 +1,73 @@
+"""Going on from an earlier model: its words keep their vectors, and new words join them."""
+
+from typing import Any
+
+import numpy as np
+
+from lexiscope.corpus.spans import Spans, padded
+from lexiscope.errors import require
+from lexiscope.native.arrays import F32, I64, bounds_of
+from lexiscope.tokenize.lookup import UNKNOWN, LookupTokenizer
+from lexiscope.tokenize.piece_table import MISSING
+from lexiscope.tokenize.tokenized import TokenizedCorpus, TokenizerChoice
+from lexiscope.tokenize.vocabulary import Vocabulary
+from lexiscope.vectors.settings import flag
+from lexiscope.vectors.vectors import Vectors
+
+
+def settings(earlier: Vectors, method: str, given: dict[str, Any]) -> dict[str, Any]:
+    """The earlier model's, where they do not depend on the size of the text."""
+    made_by = earlier.settings.get("method", method)
+    require(
+        not {method, made_by} & {"glove", "svd"},
+        "GloVe and SVD fit the counts of a whole corpus, and cannot resume. Train on both texts.",
+    )
+    require(made_by == method, f"That model was trained by {made_by}. Resume it with {made_by}.")
+    require(earlier.subwords or method != "fasttext", "That model has no subwords. Use skipgram.")
+    fixed = {"dim": earlier.dim, **(earlier.subwords.hashing._asdict() if earlier.subwords else {})}
+    given = {name: value for name, value in given.items() if value is not None}
+    for name, value in fixed.items():
+        require(given.get(name, value) == value, f"That model has {flag(name)} {value}. Keep it.")
+    return {name: earlier.settings.get(name) for name in ("window", "negative")} | given | fixed
+
+
+def tokenizer(earlier: Vectors, chosen: TokenizerChoice) -> TokenizerChoice:
+    """The same rule, open to new words. Another tool's file has none, so there the choice holds."""
+    if "corpus" not in earlier.settings:
+        return chosen
+    if isinstance(earlier.tokenizer, LookupTokenizer):
+        return earlier.tokenizer.with_vocabulary(Vocabulary.of([UNKNOWN]))
+    return earlier.tokenizer
+
+
+def words(earlier: Vectors, text: TokenizedCorpus, min_count: int) -> tuple[Vocabulary, I64, I64]:
+    """The text's vocabulary followed by the earlier words that it lacks, the count of each over
+    both texts, and the ids that get a vector, commonest first."""
+    vocabulary, old = text.tokenizer.vocabulary, earlier.vocabulary.spellings
+    ids = vocabulary.find(old).astype(np.int64)
+    absent = ids == MISSING
+    ids[absent] = len(vocabulary) + np.arange(np.count_nonzero(absent))
+    counts = np.append(text.counts, np.zeros(np.count_nonzero(absent), np.int64))
+    if text.tokenizer.unknown_id is not None:
+        counts[text.tokenizer.unknown_id] = 0
+    kept = counts >= min_count
+    kept[ids] = True
+    counts[ids] += 1 if earlier.counts is None else earlier.counts.clip(1, 2**48)
+    ranked = np.argsort(-counts, kind="stable")
+    return Vocabulary(joined(vocabulary.spellings, old.take(absent))), counts, ranked[kept[ranked]]
+
+
+def carry_over(earlier: Vectors, words: Vocabulary, used: I64, inputs: F32, outputs: F32) -> None:
+    """Write the earlier rows into their new places."""
+    rows = words.find(earlier.vocabulary.spellings).astype(np.int64)
+    if earlier.contexts is not None:
+        outputs[rows] = earlier.contexts
+    if earlier.subwords:
+        rows = np.append(rows, len(words) + np.searchsorted(used, earlier.subwords.used))
+    inputs[rows] = earlier.subwords.rows if earlier.subwords else earlier.matrix
+
+
+def joined(*parts: Spans) -> Spans:
+    """The strings of each in turn, in one buffer."""
+    bounds = bounds_of(np.concatenate([part.lengths for part in parts]))
+    return Spans(padded(*(part.joined() for part in parts)), bounds[:-1], bounds[1:])
