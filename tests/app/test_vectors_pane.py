@@ -94,7 +94,7 @@ async def test_old_vectors_answer_while_new_ones_train_and_survive_a_stop(drive,
     (tmp_path / "long.txt").write_text("a b c d e f g h\n" * 20_000)
     async with drive("long.txt", pane="vectors") as user:
         old = user.app.pane.in_use.model
-        await user.press("ctrl+t", "down", "down", "down", "down", *"99999")
+        await user.press("ctrl+t", "down", "down", "down", "down", "down", *"99999")
         user.app.simulate_key("enter")  # a pilot's keys wait for the processor to fall idle
         await user.until(lambda: re.search(r"epoch (?!25 )\d+", user.text))
         user.app.simulate_key("c")
@@ -125,7 +125,7 @@ async def test_a_text_that_cannot_be_learned_says_why(drive, tmp_path):
 
 async def test_settings_are_checked_and_the_view_copies_as_commands(drive, cli):
     async with drive("fruit", pane="vectors") as user:
-        await user.press("ctrl+t", "0", "enter")
+        await user.press("ctrl+t", "down", "0", "enter")
         assert "--dim must be" in user.text
         await user.press("backspace", "8", "enter", *"apples", "escape")
         assert "skipgram 8-d" in user.lines[0]
@@ -141,4 +141,59 @@ async def test_a_neighbour_leads_to_its_concordance_and_back(drive):
         assert user.app.pane.id == "corpus"
         assert user.row("I love", "oranges")
         await user.press("escape", "backspace")
+        assert "Nearest to apples" in user.text
+
+
+async def test_the_map_draws_an_analogy_as_arrows(drive, royal, cli):
+    async with drive(royal, pane="vectors") as user:
+        await user.type("king - man + woman")
+        await user.press("down", "s", "enter")
+        drawn = "".join(line[40:] for line in user.lines[5:-2])
+        assert all(word in drawn for word in ("king", "woman", "queen", "·"))
+        assert len(re.findall("[→↘↓↙←↖↑↗]", drawn)) == 2
+        (command,) = await user.copied_commands()
+    points = cli(command[0], "--json", *command[1:]).rows
+    assert [point["word"] for point in points[:4]] == ["king", "man", "woman", "queen"]
+
+
+async def test_an_axis_between_two_poles(drive, royal):
+    async with drive(royal, pane="vectors") as user:
+        await user.press(*"king", "down", "a", "enter")
+        assert "'war' has no vector" in user.text
+        await user.press(*"man", "down", *"woman", "down", *"queen king", "enter")
+        assert "man ← → woman" in user.text
+        assert "queen" in user.row(" .379 ", "●")
+
+
+async def test_fasttext_shows_subwords_contexts_and_lines(drive, cli):
+    async with drive("fruit", pane="vectors") as user:
+        await user.press(*"apples", "down", "s", "down", "down", "down", "enter")
+        assert "no subwords" in user.text
+        await user.press("t", "right", "right", "enter", "slash", *"aples")
+        assert "unseen: made of its subwords" in user.text
+        assert user.row("ples>", "%")
+        await user.press("down", "s", "down", "down", "enter")
+        assert "P(context | aples)" in user.text
+        train, contexts = await user.copied_commands()
+        await user.press("enter", "s", *["down"] * 4, "enter")
+        assert user.row("I like", "apples")
+    assert cli(*train).status == 0
+    assert sum(
+        row["prob"] for row in cli("contexts", "--json", *contexts[1:]).rows
+    ) == pytest.approx(1)
+
+
+async def test_two_models_side_by_side_and_in_the_table(drive, tmp_path, cli):
+    (tmp_path / "pairs").write_text("apples oranges 9\nlike apples 2\ni love 1\nfig pear 5\n")
+    async with drive("fruit", pane="vectors") as user:
+        await user.press(*"apples", "down", "t", *["right"] * 3, "enter", "v", "enter")
+        assert "glove 100-d" in user.lines[0]
+        assert user.row("Nearest to apples", "skipgram 100-d")
+        assert "in both top tens: 4" in user.text
+        assert [cli(*command).status for command in await user.copied_commands()] == [0, 0, 0]
+        await user.press("E", *"pairs", "enter")
+        assert user.row("metric")[2:] == ["skipgram", "glove"]
+        assert user.row("pairs", "spearman").count("75%") == 2
+        await user.press("backspace", "m", "enter")
+        assert "skipgram 100-d" in user.lines[0]
         assert "Nearest to apples" in user.text

@@ -63,6 +63,6 @@ def _search(vectors: lx.Vectors, query: str) -> Answer:
 
 def _example(vectors: lx.Vectors) -> str:
     """A common word, though not one of the short ones that mean little."""
-    common = vectors.words[:500]
+    common = vectors.vocabulary.texts(range(min(len(vectors), 500)))
     long_words = (word for word in common if len(word) > 5 and word.isalpha())
     return _EXAMPLE if _EXAMPLE in common else next(long_words, common[0])

@@ -28,7 +28,7 @@ class Neighbours(Table):
 
     def present(self, vectors: lx.Vectors, answer: Answer, cursor: int) -> None:
         rows: list[Row] = [
-            (token_label(word), _count(frequency), Bar(cosine, _cosine(cosine).rjust(5)))
+            (token_label(word), _count(frequency), Bar(cosine, cosine_label(cosine).rjust(5)))
             for word, cosine, frequency in answer.neighbours
         ]
         rows += [(token_label(w), _count(vectors.frequency(w))) for w in answer.spellings]
@@ -65,7 +65,11 @@ def about_neighbour(vectors: lx.Vectors, answer: Answer, index: int) -> Text:
         return line()
     word = answer.neighbours[index].word
     cosines = (
-        line((f" {term} ", QUIET), _cosine(vectors.similarity(word, term)), " ")
+        line(
+            (f" {term} ", QUIET),
+            cosine_label(vectors.similarity(vectors.query_for(word), term)),
+            " ",
+        )
         for _, term in answer.terms
     )
     return line(("cosine of ", QUIET), (token_label(word), STRONG), (" with", QUIET), *cosines)
@@ -77,11 +81,13 @@ def _formula(answer: Answer) -> str:
 
 
 def _frequency(vectors: lx.Vectors, word: str) -> str:
+    if word not in vectors:
+        return f"{word}, unseen: made of its subwords"
     count = vectors.frequency(word)
     return word if count is None else f"{word}, {counted(count, 'time')}"
 
 
-def _cosine(value: float) -> str:
+def cosine_label(value: float) -> str:
     return f"{value:.3f}".replace("0.", ".") if abs(value) < 0.9995 else f"{value:.2f}"
 
 

@@ -17,18 +17,20 @@ from lexiscope.errors import CancelledError, LexiscopeError
 from lexiscope.progress import Progress
 from lexiscope_tui.dialogs.form import Answers
 from lexiscope_tui.export import Export
-from lexiscope_tui.panes.base import Pane
 from lexiscope_tui.panes.vectors import training
 from lexiscope_tui.panes.vectors.answer import NEIGHBOURS, Answer, answer
-from lexiscope_tui.panes.vectors.neighbours import Neighbours, about_neighbour, about_query
+from lexiscope_tui.panes.vectors.beside import ViewingPane
+from lexiscope_tui.panes.vectors.neighbours import about_neighbour, about_query
+from lexiscope_tui.panes.vectors.shelf import commands_for
 from lexiscope_tui.widgets.line_input import Field
 from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.workspace import warm
 
+_LIST_ACTIONS = ("walk", "search", "extend", "look_up", "show", "versus", "evaluate", "models")
 _SECONDS_BETWEEN_CURVES = 0.1  # a small text goes through thousands of epochs a second
 
 
-class VectorsPane(Pane):
+class VectorsPane(ViewingPane):
     ROLE = "vectors"
     FOCUS = "#query"
     HELP = """\
@@ -42,12 +44,26 @@ unrelated. Type a word, a sum or an analogy. Their own words are left out of the
 
     king - man + woman        man : king :: woman
 
+CBOW predicts a word from the mean of those around it. fastText builds v from character n-grams, \
+so an unseen word has one too. GloVe and SVD start from X, the counts of words near each other:
+
+    GloVe: v·u + biases ≈ log X        SVD: X ≈ U S Vᵀ
+
 Good neighbours take a million words or so, and good analogies many more."""
+    SCOPED_CSS = False
     DEFAULT_CSS = """
     VectorsPane #about { height: 2; padding-left: 2; }
     VectorsPane Neighbours { width: 5fr; margin-right: 2; }
-    VectorsPane #model { width: 3fr; }
+    VectorsPane #side { width: 3fr; }
+    VectorsPane.-viewing #side, .-wide.-tall VectorsPane #side { width: 5fr; }
     VectorsPane LossCurve { max-height: 24; margin-bottom: 1; }
+    VectorsPane #view, VectorsPane.-viewing #model { display: none; }
+    VectorsPane.-viewing #view { display: block; }
+    .-wide.-tall VectorsPane #view { display: block; margin-bottom: 1; }
+    .-wide.-tall VectorsPane #side #model { display: block; height: 12; layout: horizontal; }
+    .-wide.-tall VectorsPane LossCurve { margin: 0 2 0 0; }
+    VectorsPane #scores, VectorsPane.-scoring #searching { display: none; }
+    VectorsPane.-scoring #scores { display: block; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(
@@ -70,21 +86,16 @@ Good neighbours take a million words or so, and good analogies many more."""
         super().__init__(name)
         self._field = Field("›", placeholder="a word, or king - man + woman", id="query")
         self._about = Panel(id="about")
-        self._table = Neighbours()
         self._curve, self._facts = training.LossCurve(), training.Facts()
-        self._vectors: lx.Vectors | None = None
         self._given: Answers = {}
         self._live_losses: list[float] | None = None
-        self._answer = Answer()
         self._trail: list[str] = []
 
     def compose(self) -> ComposeResult:
+        side = Vertical(self._view, Vertical(self._curve, self._facts, id="model"), id="side")
         with Vertical(classes="body"):
-            yield self._field
-            yield self._about
-            with Horizontal():
-                yield self._table
-                yield Vertical(self._curve, self._facts, id="model")
+            yield Vertical(self._field, self._about, Horizontal(self._table, side), id="searching")
+            yield self._scores
 
     # The model.
 
@@ -97,13 +108,12 @@ Good neighbours take a million words or so, and good analogies many more."""
 
     def action_train(self) -> None:
         def apply(answers: Answers) -> None:
-            self._given = training.read_form(answers)
-            self._train()
+            self._given, resume = training.read_form(answers)
+            self._train(self._vectors if resume else None)
 
-        title = f"Train skip-gram on {self.workspace.text.name}"
-        self.ask(title, training.form(self._given), apply)
+        self.ask(f"Train on {self.workspace.text.name}", training.form(self._given), apply)
 
-    def _train(self) -> None:
+    def _train(self, resume: lx.Vectors | None = None) -> None:
         """The vectors in use can still be searched meanwhile."""
         text, given, post = self.workspace.text, self._given, self.app.call_later
         losses: list[float] = []
@@ -123,17 +133,23 @@ Good neighbours take a million words or so, and good analogies many more."""
         def work(progress: Progress) -> lx.Vectors:
             tokenized = text.tokenized(progress)
             warm(progress, "lexiscope.vectors")
-            return lx.Vectors.train(tokenized, progress=progress, on_epoch=on_epoch, **given)
+            return lx.Vectors.train(
+                tokenized, progress=progress, on_epoch=on_epoch, resume=resume, **given
+            )
 
         self._live_losses = losses
         show_losses()
         if self._vectors is None:
             self._table.clear(f"Learning a vector for each word of {text.name}. You can type.")
-        self.job("Skip-gram", work, self._trained, failed=self._not_trained)
 
-    def _trained(self, vectors: lx.Vectors) -> None:
-        self.adopt(vectors)
-        self._use(vectors)
+        def trained(vectors: lx.Vectors) -> None:
+            self.adopt(vectors)
+            assert self.in_use
+            self.in_use.altered = resume is not None
+            self.in_use.commands = [training.command(vectors.settings, text, "vectors.lxs")]
+            self._use(vectors)
+
+        self.job(given.get("method", "Skip-gram"), work, trained, failed=self._not_trained)
 
     def _not_trained(self, error: LexiscopeError) -> None:
         self._use(self._vectors)
@@ -144,10 +160,15 @@ Good neighbours take a million words or so, and good analogies many more."""
 
     def _use(self, vectors: lx.Vectors | None) -> None:
         self._vectors, self._live_losses, self._answer = vectors, None, Answer()
+        if self.in_use:
+            self._shelf.keep(self.in_use)
+        if self.has_class("-scoring"):
+            self._show_scores(False)
         self._curve.present(vectors.losses if vectors else [], "None recorded.")
         self._facts.present(vectors)
         self._about.show([])
         self._table.clear("")
+        self._update_view()
         self._search()
 
     # Searching.
@@ -161,6 +182,7 @@ Good neighbours take a million words or so, and good analogies many more."""
         self.action_to_list()
 
     def on_table_highlighted(self) -> None:
+        self._view.redraw()
         self._explain()
 
     def on_table_selected(self) -> None:
@@ -170,6 +192,7 @@ Good neighbours take a million words or so, and good analogies many more."""
         self.screen.set_focus(self._table)
 
     def action_search(self) -> None:
+        self._show_scores(False)
         self.screen.set_focus(self._field.input)
         self._field.input.select_all()
 
@@ -178,7 +201,8 @@ Good neighbours take a million words or so, and good analogies many more."""
         self._field.input.set_text(f"{self._answer.query.strip()} {sign} ")
 
     def action_walk(self) -> None:
-        if (word := self.selection()) is not None:
+        if (word := self.selection()) is not None and self._vectors is not None:
+            word = self._vectors.query_for(word)
             here = self._answer
             self.remember(partial(self._go, here.query, self._trail, self._table.cursor))
             if here.unknown:
@@ -194,7 +218,9 @@ Good neighbours take a million words or so, and good analogies many more."""
         typing = self.screen.focused is self._field.input
         if action == "to_list":
             return typing
-        if typing and action in ("walk", "search", "extend", "look_up"):
+        if typing and action in _LIST_ACTIONS:
+            return False
+        if self.has_class("-scoring") and action in ("walk", "extend", "look_up"):
             return False
         return super().check_action(action, parameters)
 
@@ -202,7 +228,7 @@ Good neighbours take a million words or so, and good analogies many more."""
         with self._field.input.prevent(Input.Changed):
             self._field.input.set_text(query)
         self._trail = trail
-        self.action_to_list()
+        self._show_scores(False)
         self._search(cursor)
 
     def _search(self, cursor: int = 0) -> None:
@@ -214,6 +240,7 @@ Good neighbours take a million words or so, and good analogies many more."""
             self._answer = found
             self._table.present(vectors, found, cursor)
             self._explain()
+            self._update_view()
             if found.completions and typed == self._field.input.value:
                 self._field.input.suggest(found.query[len(typed) :])
 
@@ -231,18 +258,27 @@ Good neighbours take a million words or so, and good analogies many more."""
 
     def selection(self) -> str | None:
         words = self._answer.words
-        return words[self._table.cursor] if words else None
+        return words[self._table.cursor] if words and not self.has_class("-scoring") else None
 
     def commands(self) -> Sequence[Sequence[str]]:
-        if self._vectors is None or self.in_use is None or not self._answer.neighbours:
+        used, shown = self.in_use, self._shown if self.has_class("-viewing") else None
+        if self.has_class("-scoring"):
+            models = [each.used for each in self._scores.results]
+            return commands_for(models, lambda file: ["evaluate", "--", file, *self._sets])
+        if used is None or not self._answer.neighbours:
             return []
-        file, text = self.in_use.file or "vectors.lxs", self.workspace.text
-        search = ["similar", "--limit", str(NEIGHBOURS), "--", file, self._answer.query]
-        if self.in_use.file:
-            return [search]
-        settings = [*text.tokenizer_arguments, *training.flags(self._vectors.settings)]
-        return [["train", "skipgram", *text.arguments, *settings, "-o", file], search]
+        if shown:
+            other = [self._other.used] if self._other and self._view_name == "Versus" else []
+            return [*commands_for(other, None, "other.lxs"), *commands_for([used], shown.command)]
+        query = self._answer.query
+        return commands_for(
+            [used], lambda file: ["similar", "--limit", str(NEIGHBOURS), "--", file, query]
+        )
 
     def export(self) -> Export | None:
+        if self.has_class("-scoring"):
+            return self._scores.export()
+        if self._shown and self.has_class("-viewing"):
+            return self._shown.export
         rows = [(w, cosine, "" if n is None else n) for w, cosine, n in self._answer.neighbours]
         return Export("neighbours", ["word", "similarity", "frequency"], rows) if rows else None

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
+from lexiscope.vectors.settings import METHODS, WEIGHTINGS, Settings, flag
 from lexiscope_tui.dialogs.form import Answers, Setting
 from lexiscope_tui.look import QUIET, line
 from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.widgets.table import fit
+from lexiscope_tui.workspace import OpenText
 
 if TYPE_CHECKING:
     import lexiscope as lx
@@ -29,36 +31,44 @@ _SETTINGS = [
     Setting("learning_rate", "Learning rate", 0.0, "The size of the first steps."),
     Setting("seed", "Seed", 0, "Picks the starting vectors and the random draws."),
 ]
+_METHODS: dict[str, tuple[str, Answers]] = {
+    name: (name, {}) for name in ("skipgram", "cbow", "fasttext", "glove")
+} | {name: ("svd", {"weighting": weighting}) for weighting, name in WEIGHTINGS.items()}
+_STARTS = ("afresh", "from the model in use")
 
 
 def form(given: Answers) -> list[Setting]:
-    return [
+    numbers = (
         replace(
             setting,
             value=str(given.get(setting.name, _AUTOMATIC)),
             about=f"{setting.about} With “{_AUTOMATIC}” it is chosen for you.",
         )
         for setting in _SETTINGS
-    ]
+    )
+    method = WEIGHTINGS.get(given.get("weighting", ""), given.get("method", "skipgram"))
+    start = Setting("start", "Start", _STARTS[0], "Going on from a model adds new words.", _STARTS)
+    return [Setting("method", "Method", method, choices=list(_METHODS)), *numbers, start]
 
 
-def read_form(answers: Answers) -> Answers:
-    """The settings that were given as numbers, checked."""
-    from lexiscope.vectors.settings import Settings
-
+def read_form(answers: Answers) -> tuple[Answers, bool]:
+    """The method with those of its settings that were given, checked, and whether to resume."""
+    method, fixed = _METHODS[answers["method"]]
     given = {
         setting.name: setting.parse(text)
         for setting in _SETTINGS
-        if (text := answers[setting.name].strip()) not in ("", _AUTOMATIC)
+        if setting.name in METHODS[method]
+        and (text := answers[setting.name].strip()) not in ("", _AUTOMATIC)
     }
-    Settings.suited_to(1, **given)
-    return given
+    Settings.suited_to(1, method, **given)
+    return {"method": method, **fixed, **given}, answers["start"] != _STARTS[0]
 
 
-def flags(settings: dict[str, Any]) -> list[str]:
-    """How a command asks for a trained model's settings."""
-    pairs = ((f"--{each.name.replace('_', '-')}", str(settings[each.name])) for each in _SETTINGS)
-    return [part for pair in pairs for part in pair]
+def command(settings: dict[str, Any], text: OpenText, file: str) -> list[str]:
+    """How a command asks for a trained model."""
+    method = settings["method"]
+    flags = [part for name in METHODS[method] for part in (flag(name), str(settings[name]))]
+    return ["train", method, *text.arguments, *text.tokenizer_arguments, *flags, "-o", file]
 
 
 class LossCurve(Panel):
@@ -73,7 +83,7 @@ class LossCurve(Panel):
             self.say(otherwise)
             return
         self.set_title(f"Loss {losses[-1]:.3f}, epoch {len(losses)}")
-        self.show(Plot([Series(range(1, len(losses) + 1), losses)], "epoch", "nats a pair"))
+        self.show(Plot([Series(range(1, len(losses) + 1), losses)], "epoch", "mean loss"))
 
 
 class Facts(Panel):
