@@ -73,7 +73,7 @@ def test_the_kernel_equals_the_formulas(sentences, dim, window, negative, seed):
 def test_loss_and_gradient_are_true_at_any_score(score):
     """word2vec's own table gives up beyond ±6."""
     one_pair = Windows(
-        np.array([0, 1], np.uint32), np.array([0, 0]), np.array([0, 2]), np.ones(4, np.uint32)
+        np.array([0, 1], np.uint32), np.array([0, 0]), np.array([1, 2]), np.ones(4, np.uint32)
     )
     inputs, outputs = aligned_zeros(2, 2), aligned_zeros(2, 2)
     inputs[0, :2], outputs[1, 0] = 1, score

@@ -56,8 +56,8 @@ def _examples(sheet: Sheet, rows: list[Row], width: int) -> list[Example] | None
         for i, column in enumerate(columns)
         if 2 <= len({cell.casefold() for cell in column}) <= len(column) / 2 + 1
     ]
-    if len(recurring) > 1:  # texts may recur too, but they are longer
-        recurring = [i for i in recurring if all(cell.count(" ") < 2 for cell in columns[i])]
+    # Texts, or the halves of them that a wrong delimiter makes, may recur too. Labels are short.
+    recurring = [i for i in recurring if all(cell.count(" ") < 2 for cell in columns[i])]
     if not named and len(recurring) > 1:
         raise sheet.fault(
             rows[0], "several columns could be the label. Head the right one `label`."

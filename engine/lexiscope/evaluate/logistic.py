@@ -43,7 +43,8 @@ def fit(features: Features, labels: I64, examples: I64, progress: Progress) -> F
 def predict(features: Features, examples: I64, weights: F32) -> I64:
     scores = np.empty((len(examples), weights.shape[1]), np.float32)
     _score_all(features, examples, weights, scores)
-    return scores.argmax(axis=1)
+    labels: I64 = scores.argmax(axis=1)
+    return labels
 
 
 @inline

@@ -52,11 +52,11 @@ def evaluate_vectors(
 
 def kind_of(sheet: Sheet) -> Kind:
     start = Sheet(sheet.path, "\n".join(sheet.text.split("\n", 500)[:500]))
-    rows, layout, _ = best_reading(start)
+    rows, layout, delimiter = best_reading(start)
     if layout:
         fitting = [row.cells for row in rows if layout_of(row.cells) == layout]
         pairs = [c for c in fitting if f"{c[layout[0]]}{c[layout[1]]}".count(" ") < 2]
-        if 2 * len(pairs) >= len(rows):
+        if 2 * len(pairs) >= len(rows) and (delimiter or layout[2] == layout[1] + 1):
             return "similarity"
     lines = [cells for _, cells in question_rows(start)]
     headed = any(cells[0].startswith(":") for cells in lines[:10])

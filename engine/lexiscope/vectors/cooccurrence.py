@@ -32,6 +32,9 @@ class Cells(NamedTuple):
     def take(self, which: slice) -> "Cells":
         return Cells(self.rows[which], self.columns[which], self.values[which])
 
+    def copy(self) -> "Cells":
+        return Cells(self.rows.copy(), self.columns.copy(), self.values.copy())
+
 
 def strip_count(words: int) -> int:
     """Odd, so that a strip's rows do not compete for the same places in the cache."""

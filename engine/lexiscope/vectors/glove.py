@@ -132,7 +132,7 @@ def _learn(
 
 def _tiles(count: int, strip: Cells, seed: int) -> list[Cells]:
     tile_of = strip.columns % np.uint32(count)
-    bounds, dealt = bounds_of(count_ids(tile_of, count)), Cells(*map(np.empty_like, strip))
+    bounds, dealt = bounds_of(count_ids(tile_of, count)), strip.copy()
     _deal(strip, tile_of, bounds, bounds.copy(), seed, dealt)
     return [dealt.take(slice(a, b)) for a, b in pairwise(bounds.tolist()) if a < b]
 

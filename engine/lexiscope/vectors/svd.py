@@ -28,7 +28,7 @@ _ROUNDS = 7
 def train(run: Run) -> F32:
     size, dim = len(run.tokens), run.settings.dim
     flat = np.ones(run.settings.window)
-    strips = cooccurrence.count(run, flat, lambda strip, seed: Cells(*map(np.copy, strip)))
+    strips = cooccurrence.count(run, flat, lambda strip, seed: strip.copy())
     _weigh(strips, run.settings.weighting, size)
 
     def times_matrix(columns: F32) -> F32:
@@ -41,12 +41,21 @@ def train(run: Run) -> F32:
     run.progress.start("Factoring", (_ROUNDS + 1) * len(strips))
     basis = run.random.standard_normal((size, min(dim + _SPARE_COLUMNS, size)), np.float32)
     for _ in range(_ROUNDS):
-        basis = np.linalg.qr(times_matrix(basis)).Q.astype(np.float32, copy=False)
+        basis = _orthonormal(times_matrix(basis))
     values, turns = np.linalg.eigh(basis.T.astype(np.float64) @ times_matrix(basis))
     strongest = np.argsort(-np.abs(values))[:dim]
     vectors = np.zeros((size, dim), np.float32)
     vectors[:, : len(strongest)] = basis @ (turns * np.sqrt(np.abs(values)))[:, strongest]
     return vectors
+
+
+def _orthonormal(columns: F32) -> F32:
+    """Unit columns at right angles that span the same space, less any that are rounding alone."""
+    precise = columns.astype(np.float64)
+    squares, turns = np.linalg.eigh(precise.T @ precise)
+    real = squares > squares.max(initial=0) * 1e-12
+    basis: F32 = (precise @ (turns[:, real] / np.sqrt(squares[real]))).astype(np.float32)
+    return basis
 
 
 def _weigh(strips: list[Cells], weighting: str, size: int) -> None:

@@ -96,7 +96,7 @@ def train_fasttext(
     buckets
         Subwords are hashed to this many vectors (2,000,000).
     """
-    given = asdict(common) | asdict(predicting) | {"min_n": min_n, "max_n": max_n}
+    given: dict[str, Any] = asdict(common) | asdict(predicting) | {"min_n": min_n, "max_n": max_n}
     _train("fasttext", reading.corpus(*corpus), tokenizing, buckets=buckets, **given)
 
 
@@ -120,7 +120,11 @@ def train_glove(
     x_max
         Pairs that are rarer than this count for less (10).
     """
-    given = asdict(common) | {"epochs": epochs, "learning_rate": learning_rate, "x_max": x_max}
+    given: dict[str, Any] = asdict(common) | {
+        "epochs": epochs,
+        "learning_rate": learning_rate,
+        "x_max": x_max,
+    }
     _train("glove", reading.corpus(*corpus), tokenizing, **given)
 
 

@@ -46,7 +46,7 @@ def form(given: Answers) -> list[Setting]:
         )
         for setting in _SETTINGS
     )
-    method = WEIGHTINGS.get(given.get("weighting", ""), given.get("method", "skipgram"))
+    method = WEIGHTINGS.get(given.get("weighting", "")) or given.get("method", "skipgram")
     start = Setting("start", "Start", _STARTS[0], "Going on from a model adds new words.", _STARTS)
     return [Setting("method", "Method", method, choices=list(_METHODS)), *numbers, start]
 

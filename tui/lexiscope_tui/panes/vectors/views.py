@@ -49,7 +49,7 @@ class Scene:
 
     @property
     def word(self) -> str:
-        return self.answer.terms[0][1]
+        return next(word for _, word in self.answer.terms)
 
 
 @dataclass(frozen=True)
