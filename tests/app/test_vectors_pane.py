@@ -190,10 +190,11 @@ async def test_two_models_side_by_side_and_in_the_table(drive, tmp_path, cli):
         assert "glove 100-d" in user.lines[0]
         assert user.row("Nearest to apples", "skipgram 100-d")
         assert "in both top tens: 4" in user.text
-        assert [cli(*command).status for command in await user.copied_commands()] == [0, 0, 0]
+        commands = await user.copied_commands()
         await user.press("E", *"pairs", "enter")
         assert user.row("metric")[2:] == ["skipgram", "glove"]
         assert user.row("pairs", "spearman").count("75%") == 2
         await user.press("backspace", "m", "enter")
         assert "skipgram 100-d" in user.lines[0]
         assert "Nearest to apples" in user.text
+    assert [cli(*command).status for command in commands] == [0, 0, 0]

@@ -73,7 +73,9 @@ def _examples(sheet: Sheet, rows: list[Row], width: int) -> list[Example] | None
     once = (
         sum(row.cells[label : label + 1] == rows[0].cells[label : label + 1] for row in rows) == 1
     )
-    has_header = once and (named or all(name.count(" ") < 2 for name in names))
+    # Under other names, a header is short, and its label is like no other in a long file.
+    short = all(name.count(" ") < 2 for name in names) and not names[label].isdigit()
+    has_header = once and (named or (short and len(rows) > 10))
     examples = []
     for row in rows[bool(has_header) :]:
         cells = row.cells
