@@ -13,6 +13,10 @@ class SettingError(LexiscopeError, ValueError):
     """A setting that is out of range, or that does not suit the text or the model."""
 
 
+class ClusterError(LexiscopeError):
+    """A cluster that cannot be reached, or that cannot finish its work."""
+
+
 class CancelledError(LexiscopeError):
     """Long work stopped because its `Progress` was cancelled."""
 

@@ -111,10 +111,10 @@ def test_counting_can_be_cancelled():
         lx.NgramModel.train(lx.Corpus.read("fruit"), progress=lx.Progress(cancel_when_counting))
 
 
-def test_what_cannot_fit_in_memory_is_refused_before_it_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr("lexiscope.native.memory.memory_limit", lambda: 10**9)
+def test_a_sequence_that_cannot_fit_in_memory_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("lexiscope.native.memory.memory_limit", lambda: 10**8)
     with (tmp_path / "huge.txt").open("wb") as file:
         file.write(b"owls hunt\n" * 1000)
         file.truncate(3 * 10**9)
-    with pytest.raises(lx.SettingError, match=r"3\.0 GB of memory, and there are 1\.0 GB"):
+    with pytest.raises(lx.SettingError, match=r"long sequence needs over 0\.3 GB of memory"):
         lx.NgramModel.train(lx.Corpus.read(tmp_path / "huge.txt"))

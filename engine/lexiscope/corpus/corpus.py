@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import cast
+from typing import TypeVar, cast
 
 import xxhash
 
@@ -16,12 +16,14 @@ from lexiscope.corpus.blocks import Document, read_blocks
 from lexiscope.corpus.files import TextFile, reading
 from lexiscope.corpus.sources import find_files
 from lexiscope.corpus.spans import Block, utf8
-from lexiscope.corpus.tables import read_column
+from lexiscope.corpus.tables import Layout, layout_of, read_column
 from lexiscope.corpus.units import PASSAGES, UNITS, Cutting, Unit
 from lexiscope.errors import InputError, require
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike
 from lexiscope_corpora import DEFAULT_CORPUS
+
+_Item = TypeVar("_Item")
 
 _SKIPPED_NAMES = 8
 _LINE_ENDING = re.compile(r"\r\n?")
@@ -109,9 +111,17 @@ class Corpus:
             "fingerprint": digest.hexdigest(),
         }
 
+    @property
+    def cutting(self) -> Cutting:
+        """How it falls into sequences."""
+        return UNITS[self.unit or self.default_unit]
+
+    def layout(self, file: TextFile) -> Layout:
+        return "text" if self.plain else layout_of(file, self.column)
+
     def blocks(self, progress: Progress | None = None) -> Iterator[Block]:
         """Whole sequences, without line endings. Blank ones are skipped."""
-        return self._read(UNITS[self.unit or self.default_unit], False, progress)
+        return self._read(self.cutting, False, progress)
 
     def passages(self, progress: Progress | None = None, exact: bool = False) -> Iterator[Block]:
         """The documents with their white space, long ones cut where no token can straddle.
@@ -129,25 +139,33 @@ class Corpus:
     ) -> Iterator[Document]:
         """Each file, or each record of one that is a table."""
         progress = progress or Progress()
+        self.announce(progress)
+        for file in self.files:
+            if (layout := self.layout(file)) == "text":
+                yield file.chunks(exact, progress)
+            else:
+                records = read_column(file, layout, self.column, progress)
+                yield from ([text if exact else _LINE_ENDING.sub("\n", text)] for text in records)
+
+    def announce(self, progress: Progress) -> None:
+        """Tell that a pass over the text begins."""
         progress.start("Reading", self.size)
         if self.skipped:
             more = len(self.skipped) - _SKIPPED_NAMES
             names = ", ".join(self.skipped[:_SKIPPED_NAMES])
             progress.note(f"Skipped {names}{f' and {more} more' if more > 0 else ''}.")
-        for file in self.files:
-            records = None if self.plain else read_column(file, self.column, progress)
-            if records is None:
-                yield file.chunks(exact, progress)
-            else:
-                yield from ([text if exact else _LINE_ENDING.sub("\n", text)] for text in records)
 
-    def _read(self, cutting: Cutting, exact: bool, progress: Progress | None) -> Iterator[Block]:
+    def unless_empty(self, items: Iterable[_Item]) -> Iterator[_Item]:
+        """What a pass gives, which is an error if it is nothing."""
         empty = True
-        for block in read_blocks(self.documents(progress, exact), cutting, exact):
+        for item in items:
             empty = False
-            yield block
+            yield item
         if empty:
             raise InputError(f"{self.name} is empty. Choose a file with some text in it.")
+
+    def _read(self, cutting: Cutting, exact: bool, progress: Progress | None) -> Iterator[Block]:
+        return self.unless_empty(read_blocks(self.documents(progress, exact), cutting, exact))
 
     def __repr__(self) -> str:
         return f"<Corpus: {self.name}>"

@@ -2,18 +2,22 @@
 
 import codecs
 import io
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import BinaryIO, Self, cast
+from typing import IO, BinaryIO, Self, cast
 
 import webencodings
 
 from lexiscope.errors import InputError, SettingError
 from lexiscope.progress import Progress
+from lexiscope.storage.scratch import writing_scratch
 
 CHUNK_BYTES = 1 << 19
+PIPE_BYTES = 16 << 20
 
 
 class NotTextError(InputError):
@@ -39,19 +43,50 @@ class TextFile:
     name: str
     content: Path | bytes
     encoding: str = "utf-8"
+    span: tuple[int, int] | None = None
+    """The range of bytes to read, if not all. The file must be UTF-8, with no compression."""
+    spool: IO[bytes] | None = None
+    """A temporary file that holds the content, and lasts as long as this does."""
 
     @classmethod
     def at(cls, path: Path, encoding: str = "utf-8") -> Self:
-        """A pipe gives its bytes only once, so those are kept."""
         with reading(path):
-            return cls(str(path), path if path.is_file() else path.read_bytes(), encoding)
+            if path.is_file():
+                return cls(str(path), path, encoding)
+            with path.open("rb") as pipe:
+                return cls.piped(str(path), pipe, encoding)
+
+    @classmethod
+    def piped(cls, name: str, pipe: BinaryIO, encoding: str) -> Self:
+        """A pipe gives its bytes only once, so they are kept: on disk, if they are many."""
+        head = pipe.read(PIPE_BYTES)
+        if len(head) < PIPE_BYTES:
+            return cls(name, head, encoding)
+        with writing_scratch(None):
+            spool = tempfile.NamedTemporaryFile(prefix="lexiscope-")  # noqa: SIM115
+            spool.write(head)
+            shutil.copyfileobj(pipe, spool)
+            spool.flush()
+        return cls(name, Path(spool.name), encoding, spool=spool)
 
     @property
     def size(self) -> int:
         """Bytes as stored, so compressed if the file is."""
+        if self.span:
+            return self.span[1] - self.span[0]
         with reading(self.name):
             stored = self.content
             return len(stored) if isinstance(stored, bytes) else stored.stat().st_size
+
+    @property
+    def whole(self) -> Self:
+        return replace(self, span=None)
+
+    @property
+    def lines_before(self) -> int:
+        """How many lie ahead of the span. Slow, and so only for a message."""
+        before = replace(self, span=(0, self.span[0])).chunks() if self.span else ()
+        return sum(chunk.count("\n") for chunk in before)
 
     def chunks(self, exact: bool = False, progress: Progress | None = None) -> Iterator[str]:
         """The text in arbitrary cuts. Unless `exact`, every kind of line ending becomes LF.
@@ -60,10 +95,11 @@ class TextFile:
         """
         decoder = webencodings.IncrementalDecoder(self._codec(), errors="strict")
         newlines = io.IncrementalNewlineDecoder(None, translate=not exact)
-        consumed = 0
+        consumed = self.span[0] if self.span else 0
         with self.unpacked() as (file, stored):
             data = self._read(file)
-            self._refuse_binary(data)
+            if not consumed:
+                self._refuse_binary(data)
             while True:
                 try:
                     text = decoder.decode(data, final=not data)
@@ -79,16 +115,16 @@ class TextFile:
                     return
                 data = self._read(file)
 
-    def lines(self, progress: Progress | None = None) -> Iterator[str]:
+    def lines(self, progress: Progress | None = None, exact: bool = False) -> Iterator[str]:
         """Each line with its newline, which the last may lack."""
         held: list[str] = []
-        for chunk in self.chunks(progress=progress):
+        for chunk in self.chunks(exact, progress):
             cut = chunk.rfind("\n") + 1
             if cut:
-                yield from io.StringIO("".join([*held, chunk[:cut]]))
+                yield from io.StringIO("".join([*held, chunk[:cut]]), newline="")
                 held = []
             held.append(chunk[cut:])
-        yield from filter(None, ["".join(held)])
+        yield from io.StringIO("".join(held), newline="")
 
     def text(self, exact: bool = False) -> str:
         return "".join(self.chunks(exact))
@@ -104,12 +140,18 @@ class TextFile:
         """The bytes with any compression undone, and the stored file that they come from."""
         from xopen import xopen
 
-        with reading(self.name), self.open() as stored, xopen(stored, "rb", threads=0) as file:
-            yield file, stored
+        with reading(self.name), self.open() as stored:
+            if self.span:
+                stored.seek(self.span[0])
+                yield stored, stored
+                return
+            with xopen(stored, "rb", threads=0) as file:
+                yield file, stored
 
     def _read(self, file: BinaryIO) -> bytes:
         try:
-            return file.read(CHUNK_BYTES)
+            left = self.span[1] - file.tell() if self.span else CHUNK_BYTES
+            return file.read(min(left, CHUNK_BYTES))
         except Exception as error:  # each decompressor has errors of its own, with no common root
             raise OSError(error) from error
 

@@ -25,7 +25,7 @@ def find_files(source: str, encoding: str, progress: Progress | None = None) -> 
     """A path that exists comes before a catalogue entry of the same name."""
     path = Path(source).expanduser()
     if source == "-":
-        return Found([TextFile("standard input", sys.stdin.buffer.read(), encoding)])
+        return Found([TextFile.piped("standard input", sys.stdin.buffer, encoding)])
     if source and os.path.exists(path):  # noqa: PTH110 - Path.exists raises on an overlong name
         if path.is_dir():
             return _gather(source, [path], encoding)

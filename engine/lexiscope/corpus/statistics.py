@@ -9,7 +9,7 @@ import numpy as np
 
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.native.arrays import F64, I64
-from lexiscope.tokenize.tokenized import TokenizedCorpus, tokenize_corpus
+from lexiscope.tokenize.tokenized import TokenizedCorpus, count_ids, tokenize_corpus
 
 _POINTS = 60
 
@@ -62,7 +62,7 @@ class CorpusStats:
         seen = np.zeros(len(counts), np.bool_)
         types = []
         for stretch in np.split(tokenized.ids, lengths)[:-1]:
-            seen[stretch] = True
+            seen |= count_ids(stretch, len(counts)) > 0
             types.append(np.count_nonzero(seen))
         zipf = PowerLaw.fit(ranks, counts[ranked[ranks - 1]])
         return cls(tokenized, ranked, zipf, PowerLaw.fit(lengths, np.array(types)))

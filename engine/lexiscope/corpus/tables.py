@@ -6,14 +6,18 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
-from typing import Any
+from functools import cached_property
+from itertools import islice
+from typing import Any, Literal
 
 from lexiscope.corpus.files import TextFile
 from lexiscope.errors import InputError
 from lexiscope.progress import Progress
 
 DEFAULT_COLUMN = "text"
+
+Layout = Literal["text", "lines", "array", "delimited"]
+"""Plain text, JSON Lines, a JSON array, or CSV and its like."""
 
 _ENDING = re.compile(r"(?i)\.(\w+)(?:\.(?:gz|bz2|xz|zst))?$")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -23,28 +27,41 @@ _ROWS_ABOVE_HEADER = 20
 _LONGEST_CELL = 2**31 - 1
 
 
-def read_column(file: TextFile, column: str | None, progress: Progress) -> Iterator[str] | None:
-    """The text of each record, or None if the file is plain text.
+def read_column(
+    file: TextFile, layout: Layout, column: str | None, progress: Progress
+) -> Iterator[str]:
+    """The text of each record of a table."""
+    table = _Table(file, column or DEFAULT_COLUMN, progress)
+    if layout == "delimited":
+        return table.delimited()
+    return table.json_lines() if layout == "lines" else table.json_array()
 
-    A table is known by its ending, by a `column` being asked for, or by its first lines.
-    """
+
+def layout_of(file: TextFile, column: str | None) -> Layout:
+    """A table is known by its ending, by a `column` being asked for, or by its first lines."""
     ending = match[1].lower() if (match := _ENDING.search(file.name)) else ""
     if ending == "txt" and not column:
-        return None
-    table = _Table(file, column or DEFAULT_COLUMN, progress)
+        return "text"
+    table = _Table(file.whole, column or DEFAULT_COLUMN, Progress())
     head = [line for line in table.head if line.strip()]
     if not head:
-        return None
+        return "text"
     objects = [value for line in head[:2] if isinstance(value := _parsed(line), dict)]
     if ending in ("jsonl", "ndjson") or (column and head[0].lstrip().startswith("{")):
-        return table.json_lines()
-    if len(objects) == 2 or (len(head) == len(objects) == 1 and table.place_in(objects[0]) is not None):
-        return table.json_lines()
-    if ending == "json" and head[0].lstrip().startswith("[") and f'"{table.column}":' in "".join(head):
-        return table.json_array()
+        return "lines"
+    if len(objects) == 2 or (
+        len(head) == len(objects) == 1 and table.place_in(objects[0]) is not None
+    ):
+        return "lines"
+    if (
+        ending == "json"
+        and head[0].lstrip().startswith("[")
+        and f'"{table.column}":' in "".join(head)
+    ):
+        return "array"
     cells = re.split(f"[{_DELIMITERS}]", head[0].strip().replace('"', ""))
     looks_like_header = len(cells) > 1 and table.column in cells and " " not in "".join(cells)
-    return table.delimited() if column or ending in ("csv", "tsv") or looks_like_header else None
+    return "delimited" if column or ending in ("csv", "tsv") or looks_like_header else "text"
 
 
 def _parsed(line: str) -> Any:
@@ -56,7 +73,10 @@ def _parsed(line: str) -> Any:
 class _Table:
     def __init__(self, file: TextFile, column: str, progress: Progress) -> None:
         self.file, self.column, self.progress = file, column, progress
-        self.head = list(islice(io.StringIO(next(file.chunks())), _ROWS_ABOVE_HEADER))
+
+    @cached_property
+    def head(self) -> list[str]:
+        return list(islice(io.StringIO(next(self.file.chunks())), _ROWS_ABOVE_HEADER))
 
     def place_in(self, names: Iterable[str]) -> int | None:
         """Which of these names is the column's: exactly, or else but for case and padding."""
@@ -74,11 +94,11 @@ class _Table:
     def json_lines(self) -> Iterator[str]:
         for number, line in enumerate(self.file.lines(self.progress), 1):
             if not line.isspace():
-                yield self._text_of(self._json(line, number), f"line {number}")
+                yield self._text_of(self._json(line, number), number)
 
     def json_array(self) -> Iterator[str]:
         records = self._json("".join(self.file.lines(self.progress)), 1)
-        return (self._text_of(each, f"record {number}") for number, each in enumerate(records, 1))
+        return (self._text_of(each, number, "record") for number, each in enumerate(records, 1))
 
     def _json(self, text: str, line: int) -> Any:
         try:
@@ -86,21 +106,21 @@ class _Table:
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", "too large or too deep")
             line += getattr(error, "lineno", 1) - 1 if "\n" in text[:-1] else 0
-            raise self._fault(f"line {line}", f"this is not JSON ({cause})") from None
+            raise self._fault(line, f"this is not JSON ({cause})") from None
 
-    def _text_of(self, record: Any, where: str) -> str:
+    def _text_of(self, record: Any, number: int, unit: str = "line") -> str:
         if not isinstance(record, dict):
-            raise self._fault(where, "this is not a JSON object")
+            raise self._fault(number, "this is not a JSON object", unit)
         if self.column in record:
             text = record[self.column]
         elif (place := self.place_in(record)) is not None:
             text = list(record.values())[place]
         else:
-            raise self._no_such_column(record, f", {where},")
+            raise self._no_such_column(record, f", {unit} {self.file.lines_before + number},")
         if not isinstance(text, str | None):
-            raise self._fault(where, f"{self.column!r} is not a string")
+            raise self._fault(number, f"{self.column!r} is not a string", unit)
         if text and not text.isascii() and _LONE_SURROGATE.search(text):
-            raise self._fault(where, "the text has half of a character (a lone surrogate)")
+            raise self._fault(number, "the text has half of a character (a lone surrogate)", unit)
         return text or ""
 
     def delimited(self) -> Iterator[str]:
@@ -128,7 +148,7 @@ class _Table:
                     yield row[place]
                 line = above + 2 + reader.line_num
         except csv.Error as error:
-            raise self._fault(f"line {line}", f"the row's quotes are wrong ({error})") from None
+            raise self._fault(line, f"the row's quotes are wrong ({error})") from None
 
     def _find_header(self) -> tuple[int, str, list[str], int]:
         """How many lines lie above it, its delimiter, its names, and the column's place."""
@@ -149,7 +169,8 @@ class _Table:
             "Choose one with --column, or give --plain to read the file as it is."
         )
 
-    def _fault(self, where: str, cause: str) -> InputError:
+    def _fault(self, number: int, cause: str, unit: str = "line") -> InputError:
         return InputError(
-            f"{self.file.name}, {where}: {cause}. Mend it, or give --plain to read the file as it is."
+            f"{self.file.name}, {unit} {self.file.lines_before + number}: {cause}. "
+            "Mend it, or give --plain to read the file as it is."
         )

@@ -6,9 +6,10 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
-from typing import Any
+from itertools import chain, takewhile
+from typing import TYPE_CHECKING, Any
 
+from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.units import without_markers
 from lexiscope.errors import SettingError
@@ -22,6 +23,9 @@ from lexiscope.progress import Progress
 from lexiscope.storage.model import Model
 from lexiscope.tokenize.tokenizer import Tokenizer, Tokens
 from lexiscope.tokenize.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,21 +133,33 @@ class LanguageModel(Model):
         return scoring.surprisals(self, text)
 
     def corpus_surprisals(
-        self, corpus: Corpus, threads: int | None = None, progress: Progress | None = None
+        self,
+        corpus: Corpus,
+        threads: int | None = None,
+        progress: Progress | None = None,
+        cluster: Client | None = None,
     ) -> Iterator[list[scoring.Surprisal]]:
         """`surprisals` for each sequence, in the light of its document so far."""
-        for batch in scoring.score_corpus(self, corpus, threads, progress):
-            yield from map(batch.surprisals, range(len(batch.block)))
+        workers, report = Workers.of(threads, progress, cluster), scoring.ScoredBlock.all_surprisals
+        return chain.from_iterable(scoring.score_corpus(self, corpus, workers, report))
 
     def scores(
-        self, corpus: Corpus, threads: int | None = None, progress: Progress | None = None
+        self,
+        corpus: Corpus,
+        threads: int | None = None,
+        progress: Progress | None = None,
+        cluster: Client | None = None,
     ) -> Iterator[scoring.Score]:
         """A score for each sequence, in order."""
-        for batch in scoring.score_corpus(self, corpus, threads, progress):
-            yield from batch.rows()
+        workers, report = Workers.of(threads, progress, cluster), scoring.ScoredBlock.rows
+        return chain.from_iterable(scoring.score_corpus(self, corpus, workers, report))
 
     def perplexity(
-        self, corpus: Corpus, threads: int | None = None, progress: Progress | None = None
+        self,
+        corpus: Corpus,
+        threads: int | None = None,
+        progress: Progress | None = None,
+        cluster: Client | None = None,
     ) -> scoring.Score:
         """One score for a whole corpus."""
-        return scoring.total(corpus.name, scoring.score_corpus(self, corpus, threads, progress))
+        return scoring.total(self, corpus, Workers.of(threads, progress, cluster))

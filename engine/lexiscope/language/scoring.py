@@ -8,17 +8,17 @@ unknown token. Use it to rank or filter text, and to compare different vocabular
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from lexiscope.cluster.workers import Result, Workers
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.spans import Block, Spans
-from lexiscope.corpus.units import without_markers
+from lexiscope.corpus.units import UNITS, without_markers
 from lexiscope.native.arrays import F64, I64, sum_runs
-from lexiscope.native.threads import in_order
 from lexiscope.progress import Progress
 from lexiscope.tokenize.tokenizer import LocatedTokens
 
@@ -64,17 +64,21 @@ class Sums(NamedTuple):
     spelling_bits: F64
     text_bytes: I64
 
+    @property
+    def bits(self) -> F64:
+        """What it takes to send the text."""
+        return -self.log10_prob * BITS_PER_DIGIT + self.spelling_bits
+
     def measures(self) -> dict[str, Any]:
         with np.errstate(all="ignore"):
-            bits = -self.log10_prob * BITS_PER_DIGIT
             return {
                 "log10_prob": self.log10_prob,
                 "tokens": self.tokens,
                 "unknown": self.unknown,
                 "perplexity": 10 ** (-self.log10_prob / self.tokens),
                 "perplexity_known": 10 ** (-self.log10_known / (self.tokens - self.unknown)),
-                "cross_entropy_bits": bits / self.tokens,
-                "bits_per_byte": (bits + self.spelling_bits) / self.text_bytes,
+                "cross_entropy_bits": -self.log10_prob * BITS_PER_DIGIT / self.tokens,
+                "bits_per_byte": self.bits / self.text_bytes,
             }
 
     def scores(self, texts: list[str], impossible: Iterable[str | None]) -> list[Score]:
@@ -100,6 +104,9 @@ class ScoredBlock:
         numbers = 10**log10, -log10 * BITS_PER_DIGIT, predictions.matched[own]
         columns = (column.tolist() for column in (*numbers, ids == tokenizer.unknown_id))
         return list(map(Surprisal, self.model.vocabulary.texts(ids), starts, ends, *columns))
+
+    def all_surprisals(self) -> list[list[Surprisal]]:
+        return list(map(self.surprisals, range(len(self.block))))
 
     def impossible(self) -> Iterator[str | None]:
         """For each sequence, the first n-gram in it with probability zero."""
@@ -149,10 +156,17 @@ def _bytes_without_padding(tokens: LocatedTokens) -> I64:
 
 
 def score_corpus(
-    model: LanguageModel, corpus: Corpus, threads: int | None, progress: Progress | None
-) -> Iterator[ScoredBlock]:
-    blocks = with_histories(model, corpus.blocks(progress))
-    return in_order(lambda item: score_block(model, *item), blocks, threads)
+    model: LanguageModel, corpus: Corpus, workers: Workers, report: Callable[[ScoredBlock], Result]
+) -> Iterator[Result]:
+    """What `report` makes of each block's scores, in order."""
+
+    def read(part: Corpus, progress: Progress) -> Iterator[tuple[Block, list[int]]]:
+        return with_histories(model, part.blocks(progress))
+
+    def score(item: tuple[Block, list[int]]) -> Result:
+        return report(score_block(model, *item))
+
+    return workers.over(corpus, read, score, UNITS["file"] if model.memory else corpus.cutting)
 
 
 def with_histories(
@@ -170,15 +184,17 @@ def with_histories(
                 history = [*([] if len(opened) else history), *ids.tolist()][-model.memory :]
 
 
-def total(name: str, scored: Iterable[ScoredBlock]) -> Score:
-    parts = []
+def total(model: LanguageModel, corpus: Corpus, workers: Workers) -> Score:
+    def report(scored: ScoredBlock) -> tuple[Sums, str | None]:
+        return scored.sums, next(filter(None, scored.impossible()), None)
+
+    totals: list[Any] = [[0]] * len(Sums._fields)
     impossible = None
-    for each in scored:
-        parts.append([column.sum() for column in each.sums])
-        if impossible is None and np.isinf(parts[-1][0]):
-            impossible = next(filter(None, each.impossible()))
-    sums = Sums(*(np.sum(column, keepdims=True) for column in zip(*parts, strict=True)))
-    return sums.scores([name], [impossible])[0]
+    for sums, first in score_corpus(model, corpus, workers, report):
+        # Added strictly in turn, so that the rounding does not depend on where blocks end.
+        totals = [np.append(*pair).cumsum()[-1:] for pair in zip(totals, sums, strict=True)]
+        impossible = impossible or first
+    return Sums(*totals).scores([corpus.name], [impossible])[0]
 
 
 def score_text(model: LanguageModel, text: str) -> Score:

@@ -6,6 +6,7 @@ costs far less than `qzxvvkp`, and no script is dearer than another just for its
 
 import numpy as np
 
+from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.spans import Spans
 from lexiscope.native.arrays import F64, U32, bounds_of, sum_runs
 from lexiscope.ngram.counting import count_ngrams
@@ -30,7 +31,7 @@ class Speller:
         self._tokenizer = tokenizer
         words = tokenizer.vocabulary.spellings.take(slice(_WORDS))
         stream = _stream(words.take(words.lengths <= _LONGEST_WORD))
-        counts = count_ngrams(stream, _BYTES, [0] * _ORDER, 1, Progress())
+        counts = count_ngrams(stream, _BYTES, [0] * _ORDER, Workers(1, Progress()))
         self._model = KneserNey(counts, _ORDER, Smoothing())
 
     def bits(self, tokens: Spans) -> F64:

@@ -4,34 +4,33 @@ The positions in the stream are grouped by the token at each: those groups are t
 Sorting each group by the token after splits it into bigrams, and so on up. A group's size is its
 n-gram's count, and the groups come out in trie order.
 
-A shard is a range of first tokens. Shards share nothing, so they run on threads, fit in the
-processor's cache, and merge by being laid end to end.
+A shard is a range of first tokens. Shards share nothing, so they run on threads or on a cluster,
+fit in the processor's cache, and merge by being laid end to end.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
 
-from lexiscope.native.arrays import I64, U16, U32, Out, bounds_of, sum_runs
+from lexiscope.cluster.workers import Workers
+from lexiscope.native.arrays import I64, U32, Out, bounds_of, sum_runs
 from lexiscope.native.intrinsics import at, prefetch
 from lexiscope.native.jit import kernel
-from lexiscope.native.memory import require_memory
-from lexiscope.native.threads import in_order
 from lexiscope.ngram.count_column import CountColumn
 from lexiscope.ngram.counts import SPECTRUM, NgramCounts
 from lexiscope.ngram.sorting import POSITION, RADIX_BUCKETS, positions_by_token, sort_keys
 from lexiscope.ngram.stream import gap_id
-from lexiscope.progress import Progress
 from lexiscope.storage.record import Record
+from lexiscope.storage.scratch import IN_MEMORY, Growing, Scratch
 from lexiscope.tokenize.tokenized import count_ids
 
 SHARD_POSITIONS = 1 << 16
 
 _AHEAD = 24
-_BYTES_PER_NGRAM = 8
+_ROWS_AT_ONCE = 1 << 20
 
 
 @dataclass
@@ -45,92 +44,96 @@ class _Level:
 
 
 class _Merged:
-    """One order of all the shards so far. Room that is reserved but never filled costs nothing."""
+    """One order of all the shards so far."""
 
-    def __init__(self, room: int) -> None:
-        self._length = 0
-        self._words, self._children = np.empty(room, np.uint32), np.zeros(room + 1, np.uint32)
-        self._capped: dict[str, U16] = defaultdict(lambda: np.empty(room, np.uint16))
+    def __init__(self, room: int, scratch: Scratch) -> None:
+        self._words = Growing(np.uint32, scratch, room)
+        self._children, self._child_count = Growing(np.uint32, scratch, room + 1), 0
+        self._children.append(np.zeros(1))
+        self._capped: dict[str, Growing[np.uint16]] = defaultdict(
+            lambda: Growing(np.uint16, scratch, room)
+        )
         self._large: dict[str, list[tuple[I64, I64]]] = defaultdict(list)
         self._spectra: dict[str, I64] = defaultdict(lambda: np.zeros(SPECTRUM, np.int64))
 
-    def __len__(self) -> int:
-        return self._length
-
     def append(self, level: _Level) -> None:
-        start, end = self._length, self._length + len(level.words)
-        self._words[start:end] = level.words
-        if level.followers is not None:
-            children = self._children[start : end + 1]
-            children[1:] = level.followers
-            np.cumsum(children, dtype=np.uint32, out=children)
-        for name, counts in level.columns.items():
-            column = CountColumn.of(counts)
-            self._capped[name][start:end] = column.capped
-            self._large[name].append((start + column.large_rows, column.excess))
+        for rows in _slices(len(level.words)):
+            for name, counts in level.columns.items():
+                column = CountColumn.of(counts[rows])
+                self._capped[name].append(column.capped)
+                self._large[name].append((len(self._words) + column.large_rows, column.excess))
+            if level.followers is not None:
+                children = np.cumsum(level.followers[rows], dtype=np.uint32)
+                children += self._child_count
+                self._children.append(children)
+                self._child_count = int(children.max(initial=self._child_count))
+            self._words.append(level.words[rows])
         for name, spectrum in level.spectra.items():
             self._spectra[name] += spectrum
-        self._length = end
 
     def to_record(self) -> Record:
-        length, parts = self._length, {}
+        parts = {}
         for name, capped in self._capped.items():
             rows, excess = map(np.concatenate, zip(*self._large[name], strict=True))
-            parts[name] = CountColumn(capped[:length], rows, excess).to_record()
-        arrays = {"words": self._words[:length]}
+            parts[name] = CountColumn(capped.finish(), rows, excess).to_record()
+        arrays = {"words": self._words.finish()}
         if "adjusted" in parts:  # every order but the top
-            arrays["children"] = self._children[: length + 1]
+            arrays["children"] = self._children.finish()
         spectra = {f"{name}_spectrum": counts.tolist() for name, counts in self._spectra.items()}
-        return Record("level", {"length": length, **spectra}, arrays, parts)
+        return Record("level", {"length": len(self._words), **spectra}, arrays, parts)
 
 
 def count_ngrams(
     stream: U32,
     size: int,
     thresholds: Sequence[int],
-    threads: int | None,
-    progress: Progress,
+    workers: Workers,
+    scratch: Scratch = IN_MEMORY,
 ) -> NgramCounts:
     """Count an order for each threshold, dropping n-grams whose count is no higher than theirs."""
-    order, gap = len(thresholds), gap_id(size)
+    order, gap, progress = len(thresholds), gap_id(size), workers.progress
     progress.start("Counting n-grams", len(stream))
     counts = count_ids(stream, gap + 1)
-    positions, firsts = positions_by_token(stream, counts), bounds_of(counts)
+    positions, firsts = positions_by_token(stream, counts, scratch), bounds_of(counts)
+    # A common token is a large shard by itself, and each thread has a few shards under way.
+    room = replace(scratch, limit=scratch.limit // (4 * workers.threads))
 
     def count_shard(tokens: tuple[int, int]) -> list[_Level]:
         low, high = tokens
-        shard = positions[firsts[low] : firsts[high]]
+        shard = room.empty(int(firsts[high] - firsts[low]), np.uint32)
+        shard[:] = positions[firsts[low] : firsts[high]]
         words = np.arange(low, high, dtype=np.uint32)
         levels = [_Level(words, {"count": counts[low:high].astype(np.uint32)})]
         for _ in range(order - 1):
-            levels.append(_extend(stream, gap, shard, levels))
-            progress.advance(len(shard) / order)
+            levels.append(_extend(stream, gap, shard, levels, room))
+            progress.advance(0)
         _take_spectra(levels, start_id=size + 1)
         if any(thresholds):
             _prune(levels, thresholds)
         return levels
 
-    cuts = np.searchsorted(firsts[:gap], np.arange(0, firsts[gap], SHARD_POSITIONS))
+    cuts = np.searchsorted(firsts[:gap], np.arange(0, firsts[gap], SHARD_POSITIONS * workers.grain))
     edges = np.unique(np.append(cuts, [0, gap])).tolist()
-    counted = 0
-    merged = [_Merged(room=max(len(stream), gap)) for _ in range(order)]
-    for shard in in_order(count_shard, pairwise(edges), threads):
+    merged = [_Merged(max(len(stream), gap), scratch) for _ in range(order)]
+    for shard in workers.map(count_shard, pairwise(edges)):
         for whole, level in zip(merged, shard, strict=True):
             whole.append(level)
-        # Projected from the first shards, whose common tokens repeat the most.
-        counted, stored = counted + int(shard[0].columns["count"].sum()), sum(map(len, merged))
-        needed = 8 * len(stream) + _BYTES_PER_NGRAM * stored * firsts[gap] / max(counted, SHARD_POSITIONS)
-        require_memory(needed, f"A {order}-gram model", "Lower --order, or raise --prune.")
+        progress.advance(int(shard[0].columns["count"].sum()))
     return NgramCounts([whole.to_record() for whole in merged], size)
 
 
-def _extend(stream: U32, gap: int, positions: U32, levels: list[_Level]) -> _Level:
+def _slices(length: int) -> list[slice]:
+    """One at least. Work on a slice needs little memory, however large its shard."""
+    return [slice(start, start + _ROWS_AT_ONCE) for start in range(0, length or 1, _ROWS_AT_ONCE)]
+
+
+def _extend(stream: U32, gap: int, positions: U32, levels: list[_Level], room: Scratch) -> _Level:
     """The next order up. On the way it completes the last level."""
     last, n, bits = levels[-1], len(levels), gap.bit_length()
     sizes = last.columns["count"].astype(np.uint32, copy=False)
-    adjusted, followers = np.empty((2, len(sizes)), np.uint32)
-    words, counts = np.empty(len(positions), np.uint32), np.empty(len(positions), np.uint32)
-    keys = np.empty(2 * int(sizes.max(initial=0)), np.int64)
+    adjusted, followers = room.empty(len(sizes), np.uint32), room.empty(len(sizes), np.uint32)
+    words, counts = room.empty(len(positions), np.uint32), room.empty(len(positions), np.uint32)
+    keys = room.empty(2 * int(sizes.max(initial=0)), np.int64)
     seen, buckets = np.zeros(gap + 1, np.uint32), np.empty(RADIX_BUCKETS, np.uint32)
     rows = _split_groups(
         stream,
@@ -156,8 +159,9 @@ def _take_spectra(levels: list[_Level], start_id: int) -> None:
         # <s> alone is a context but never an event. It has the last row of the last shard.
         events = len(level.words) - (level is levels[0] and level.words[-1] == start_id)
         for name, column in level.columns.items():
-            small = [np.count_nonzero(column[:events] == k + 1) for k in range(SPECTRUM)]
-            level.spectra[name] = np.array(small)
+            parts = [column[:events][rows] for rows in _slices(events)]
+            small = [[np.count_nonzero(part == k + 1) for k in range(SPECTRUM)] for part in parts]
+            level.spectra[name] = np.sum(small, axis=0)
 
 
 def _prune(levels: list[_Level], thresholds: Sequence[int]) -> None:

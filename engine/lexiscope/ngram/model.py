@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from typing import Any, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.errors import SettingError, require
 from lexiscope.language.explanation import Explanation
 from lexiscope.language.model import LanguageModel, Predictions
 from lexiscope.loading import restore
 from lexiscope.native.arrays import F64, I64, U32
+from lexiscope.native.memory import memory_limit
 from lexiscope.ngram.arpa.stored import StoredProbabilities
 from lexiscope.ngram.arpa.writing import write_arpa
 from lexiscope.ngram.counting import count_ngrams
@@ -29,8 +32,17 @@ from lexiscope.ngram.trie import MAX_ORDER, Trie
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike
 from lexiscope.storage.record import Record
+from lexiscope.storage.scratch import Scratch
 from lexiscope.tokenize.tokenized import TokenizedCorpus, TokenizerChoice, tokenize_corpus
 from lexiscope.tokenize.tokenizer import Tokenizer, Tokens
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+LEAST_MEMORY = 400_000_000
+"""Python, numba and Dask take half of this before they count anything."""
+
+_PRUNING_BYTES = 32  # for each occurrence of a shard's token
 
 
 class NgramModel(LanguageModel):
@@ -65,12 +77,19 @@ class NgramModel(LanguageModel):
         lowercase: bool | None = None,
         threads: int | None = None,
         progress: Progress | None = None,
+        cluster: Client | None = None,
+        memory: int | None = None,
+        scratch: PathLike | None = None,
     ) -> Self:
         """Count a corpus up to `order`, and smooth the counts.
 
         `valid` is held-out text on which to tune the weights of `interpolation`. `prune` drops
         n-grams seen that many times or fewer: one number for every order above 1, or a list from
         order 1 up whose last number repeats.
+
+        `memory` is the bytes that each process may take: half of this machine's, unless given.
+        What does not fit goes to mapped files in the folder `scratch`. That is the system's
+        temporary folder unless given, or for a `cluster`, which must share it, the current one.
         """
         progress = progress or Progress()
         require(1 <= order <= MAX_ORDER, f"--order must be from 1 to {MAX_ORDER}.")
@@ -80,6 +99,13 @@ class NgramModel(LanguageModel):
         tunable = smoothing == "interpolation" and lambdas is None
         require(tunable or not valid, "--valid tunes --smoothing interpolation, with no --lambdas.")
         thresholds = _thresholds(prune, order)
+        memory = max(memory_limit() // 2, LEAST_MEMORY) if memory is None else memory
+        require(memory >= LEAST_MEMORY, f"--memory must be at least {LEAST_MEMORY / 1e6:.0f}MB.")
+        folder = Path(scratch).expanduser() if scratch else Path() if cluster else None
+        require(not folder or folder.is_dir(), f"There is no folder {scratch} for --scratch.")
+        # An order has four arrays, and so has the text. Together they may fill a quarter of it.
+        room = Scratch(folder, min(memory, memory_limit()) // (16 * (order + 1)))
+        workers = Workers.of(threads, progress, cluster, folder)
 
         tokens = tokenize_corpus(
             corpus,
@@ -88,12 +114,17 @@ class NgramModel(LanguageModel):
             lowercase=lowercase,
             threads=threads,
             progress=progress,
+            cluster=cluster,
+            scratch=room,
         )
         chosen = tokens.tokenizer
         origin = {**tokens.corpus.origin, "min_count": min_count, "prune": thresholds}
-        stream = lay_out(tokens, chosen.size, boundaries)
+        if any(thresholds):
+            needed = 2 * _PRUNING_BYTES * int(np.sort(tokens.counts)[-workers.threads :].sum())
+            require(needed <= memory, f"--prune needs --memory {needed / 1e9 + 0.05:.1f}GB here.")
+        stream = lay_out(tokens, chosen.size, boundaries, room)
         del tokens
-        counts = count_ngrams(stream, chosen.size, thresholds, threads, progress)
+        counts = count_ngrams(stream, chosen.size, thresholds, workers, room)
         model = cls(chosen, METHODS[smoothing](counts, order, settings), origin)
         for note in model.estimator.notes():
             progress.note(note)

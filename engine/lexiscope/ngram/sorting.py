@@ -5,6 +5,7 @@ import numpy as np
 from lexiscope.native.arrays import I64, U32, Out, bounds_of
 from lexiscope.native.intrinsics import at
 from lexiscope.native.jit import kernel, subroutine
+from lexiscope.storage.scratch import IN_MEMORY, Scratch
 
 POSITION = 0xFFFFFFFF
 """A sort key is `token << 32 | position`. This masks the position."""
@@ -14,9 +15,9 @@ RADIX_BUCKETS = 1 << 11
 _FEW = 96
 
 
-def positions_by_token(stream: U32, counts: I64) -> U32:
+def positions_by_token(stream: U32, counts: I64, scratch: Scratch = IN_MEMORY) -> U32:
     """Every position, grouped by the token that stands there. `counts` covers each id in it."""
-    positions = np.empty(len(stream), np.uint32)
+    positions = scratch.empty(len(stream), np.uint32)
     _scatter(stream, bounds_of(counts).astype(np.uint32), positions)
     return positions
 

@@ -11,6 +11,7 @@ from lexiscope.errors import require
 from lexiscope.native.arrays import I64, U32, Out
 from lexiscope.native.intrinsics import at
 from lexiscope.native.jit import kernel
+from lexiscope.storage.scratch import IN_MEMORY, Scratch
 from lexiscope.tokenize.tokenizer import Tokens
 
 MAX_TOKENS = 2**31 - 1
@@ -20,11 +21,11 @@ def gap_id(size: int) -> int:
     return size + 2
 
 
-def lay_out(tokens: Tokens, size: int, markers: bool) -> U32:
+def lay_out(tokens: Tokens, size: int, markers: bool, scratch: Scratch = IN_MEMORY) -> U32:
     """The stream for a tokenizer of `size` ids, with or without `<s>` and `</s>`."""
     length = 1 + len(tokens.ids) + len(tokens) * (3 if markers else 1)
     require(length <= MAX_TOKENS, f"The text has over {MAX_TOKENS:,} tokens. Use a part of it.")
-    stream = np.empty(length, np.uint32)
+    stream = scratch.empty(length, np.uint32)
     _lay_out(tokens.ids, tokens.bounds, size, markers, stream)
     return stream
 

@@ -4,9 +4,12 @@ Every byte is under a checksum. An array's is checked on its first use, so a hug
 once. docs/formats.md gives the layout.
 """
 
+from __future__ import annotations
+
 import json
 import math
 import mmap
+import os
 import struct
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -29,6 +32,38 @@ _ELEMENTS = frozenset(["|b1", "|u1", "<u2", "<u4", "<u8", "<i4", "<i8", "<f4", "
 _CHECK_AT_ONCE = 32 << 20  # a file this small takes milliseconds to check whole
 
 
+class MappedFile(mmap.mmap):
+    """A map that knows its file, so that another process can be told where an array lies."""
+
+    path: Path
+    stamp: tuple[int, int]
+
+    @classmethod
+    def open(cls, path: Path) -> MappedFile:
+        with path.open("rb") as file:
+            mapped = cls(file.fileno(), 0, access=mmap.ACCESS_READ)
+            mapped.path, mapped.stamp = path.resolve(), _stamp(os.fstat(file.fileno()))
+        return mapped
+
+    @classmethod
+    def place_of(cls, array: NDArray[Any]) -> tuple[Path, int, tuple[int, int]] | None:
+        """The path, offset and stamp, if the array is a part of a file that is still there."""
+        owner: Any = array
+        while isinstance(owner, np.ndarray | memoryview):
+            owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
+        if not (isinstance(owner, cls) and array.flags.c_contiguous and owner.path.exists()):
+            return None
+        offset = array.ctypes.data - np.frombuffer(owner, np.uint8).ctypes.data
+        return (
+            (owner.path, offset, owner.stamp) if _stamp(owner.path.stat()) == owner.stamp else None
+        )
+
+
+def _stamp(status: os.stat_result) -> tuple[int, int]:
+    """Tells a file from one that has taken its place, on any machine."""
+    return status.st_size, status.st_mtime_ns
+
+
 def write_record(path: PathLike, record: Record) -> None:
     chunks: list[memoryview] = []
     header = json.dumps(_lay_out(record, chunks), sort_keys=True).encode()
@@ -40,8 +75,7 @@ def write_record(path: PathLike, record: Record) -> None:
 
 def read_record(path: Path) -> Record:
     """Open a file that starts with `MAGIC`."""
-    with path.open("rb") as file:
-        content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    content = memoryview(MappedFile.open(path))
     if len(content) < _PREAMBLE.size:
         raise damaged(str(path), "it is cut short")
     _, version, length, checksum = _PREAMBLE.unpack_from(content)

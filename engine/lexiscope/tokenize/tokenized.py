@@ -1,4 +1,7 @@
-"""A whole corpus as token ids: what every model trains on."""
+"""A whole corpus as token ids: what every model trains on.
+
+The ids of a large corpus lie in a mapped scratch file, so only its vocabulary takes memory.
+"""
 
 from __future__ import annotations
 
@@ -6,20 +9,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.corpus import Corpus
-from lexiscope.corpus.spans import Block, Pieces
+from lexiscope.corpus.spans import Block, Pieces, Spans
 from lexiscope.errors import SettingError, require
 from lexiscope.loading import load
-from lexiscope.native.arrays import I64, U32, Out, bounds_of
+from lexiscope.native.arrays import I64, U32, Out
 from lexiscope.native.intrinsics import at
 from lexiscope.native.jit import kernel
-from lexiscope.native.memory import require_memory
-from lexiscope.native.threads import in_order
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike
+from lexiscope.storage.scratch import Growing, Scratch
 from lexiscope.tokenize.characters import Characters
 from lexiscope.tokenize.lookup import UNKNOWN, UNKNOWN_ID, LookupTokenizer
 from lexiscope.tokenize.piece_table import PieceTable
@@ -27,6 +31,9 @@ from lexiscope.tokenize.tokenizer import Tokenizer, Tokens
 from lexiscope.tokenize.vocabulary import Vocabulary
 from lexiscope.tokenize.whitespace import Whitespace
 from lexiscope.tokenize.words import Words
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 RULES: dict[str, type[LookupTokenizer]] = {
     rule.kind: rule for rule in (Words, Whitespace, Characters)
@@ -73,6 +80,8 @@ def tokenize_corpus(
     lowercase: bool | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
+    cluster: Client | None = None,
+    scratch: Scratch | None = None,
 ) -> TokenizedCorpus:
     """Encode every sequence. A rule with no vocabulary yet learns one on the way: the commonest
     token first, and those seen fewer than `min_count` times as `<unk>`.
@@ -80,22 +89,23 @@ def tokenize_corpus(
     A corpus that is already tokenized is returned as it is, so that models can share the work.
     """
     require(min_count >= 1, "--min-count must be at least 1.")
+    workers, scratch = Workers.of(threads, progress, cluster), scratch or Scratch()
     if isinstance(corpus, TokenizedCorpus):
         chosen = corpus.tokenizer
     else:
         chosen = choose_tokenizer(tokenizer, lowercase)
-        # Ids take 4 bytes for every 5 or 6 of text, and are held twice while they are gathered.
-        require_memory(corpus.size, f"Tokenizing {corpus.name}", "Use a part of it.")
         if isinstance(chosen, LookupTokenizer) and chosen.size == 1:
-            return _learn(corpus, chosen, min_count, threads, progress)
+            return _learn(corpus, chosen, min_count, workers, scratch)
     require(min_count == 1, "This tokenizer's vocabulary is fixed. Leave --min-count out.")
     if isinstance(corpus, TokenizedCorpus):
         return corpus
 
-    def encode(block: Block) -> tuple[Block, Tokens]:
-        return block, chosen.encode_block(block)
+    def encode(block: Block) -> tuple[Tokens, int]:
+        tokens = chosen.encode_block(block)
+        return Tokens(tokens.ids, tokens.bounds, tokens.opens), _text_bytes(block)
 
-    return _gather(corpus, chosen, in_order(encode, corpus.blocks(progress), threads))
+    encoded = workers.over(corpus, Corpus.blocks, encode, corpus.cutting)
+    return _gather(corpus, chosen, encoded, scratch)
 
 
 def token_texts(
@@ -120,41 +130,46 @@ def count_ids(ids: U32, size: int) -> I64:
     return counts
 
 
+def _text_bytes(block: Block) -> int:
+    return int(block.lengths.sum()) + len(block)
+
+
 def _gather(
-    corpus: Corpus, tokenizer: Tokenizer, encoded: Iterable[tuple[Block, Tokens]]
+    corpus: Corpus, tokenizer: Tokenizer, encoded: Iterable[tuple[Tokens, int]], scratch: Scratch
 ) -> TokenizedCorpus:
-    parts = []
-    text_bytes = count = 0
-    for block, tokens in encoded:
-        parts.append((tokens.ids, np.diff(tokens.bounds), tokens.opens))
-        text_bytes += int(block.lengths.sum()) + len(block)
-        count += len(tokens.ids)
-        require_memory(8 * count, f"Tokenizing {corpus.name}", "Use a part of it.")
-    ids, lengths, opens = (np.concatenate(column) for column in zip(*parts, strict=True))
-    return TokenizedCorpus(ids, bounds_of(lengths), opens, tokenizer, corpus, text_bytes)
+    by_sequence = replace(scratch, limit=scratch.limit // 8)
+    ids = Growing(np.uint32, scratch)
+    bounds, opens = Growing(np.int64, by_sequence), Growing(np.bool_, by_sequence)
+    bounds.append(np.zeros(1))
+    text_bytes = 0
+    for tokens, size in encoded:
+        bounds.append(len(ids) + tokens.bounds[1:])
+        ids.append(tokens.ids)
+        opens.append(tokens.opens)
+        text_bytes += size
+    columns = ids.finish(), bounds.finish(), opens.finish()
+    return TokenizedCorpus(*columns, tokenizer, corpus, text_bytes)
 
 
 def _learn(
-    corpus: Corpus,
-    rule: LookupTokenizer,
-    min_count: int,
-    threads: int | None,
-    progress: Progress | None,
+    corpus: Corpus, rule: LookupTokenizer, min_count: int, workers: Workers, scratch: Scratch
 ) -> TokenizedCorpus:
-    """Number the pieces as they are spelled, then turn those numbers into ids."""
+    """Number the pieces as they are spelled, in each block and then in the whole corpus. Then
+    turn those numbers into ids."""
 
-    def cut(block: Block) -> tuple[Block, Pieces]:
-        return block, rule.cut(block)
+    def number(block: Block) -> tuple[Spans, Tokens, int]:
+        pieces = rule.cut(block)
+        own = PieceTable(min(len(pieces) // 5, 1 << 16))
+        tokens = Tokens(own.add(pieces), pieces.bounds, block.opens)
+        return own.pieces, tokens, _text_bytes(block)
+
+    def renumbered() -> Iterator[tuple[Tokens, int]]:
+        for own, tokens, size in workers.over(corpus, Corpus.blocks, number, corpus.cutting):
+            _renumber(tokens.ids, spellings.add(own))
+            yield tokens, size
 
     spellings = PieceTable(1 << 14)
-    numbered = _gather(
-        corpus,
-        rule,
-        (
-            (block, Tokens(spellings.add(pieces), pieces.bounds, block.opens))
-            for block, pieces in in_order(cut, corpus.blocks(progress), threads)
-        ),
-    )
+    numbered = _gather(corpus, rule, renumbered(), scratch)
     spelling_counts = count_ids(numbered.ids, len(spellings))
     vocabulary, ids = _choose_vocabulary(rule, spellings, spelling_counts, min_count)
     _renumber(numbered.ids, ids)

@@ -39,6 +39,7 @@ _COMMANDS = {
         "mix": "experiments:mix",
         "score": "language:score",
         "perplexity": "language:perplexity",
+        "filter": "filtering:filter_documents",
     },
     "Word vectors": {
         "similar": "vectors:similar",

@@ -13,12 +13,14 @@ from lexiscope.language.scoring import Score
 from lexiscope_tui.cli.options import (
     OPENING,
     READING,
+    Cluster,
     Files,
     Json,
     Limit,
     Opening,
     Reading,
     Threads,
+    joining,
     row_limit,
 )
 from lexiscope_tui.cli.output import note, print_record, print_rows, print_text, reporting
@@ -121,6 +123,7 @@ def score(
     per_token: bool = False,
     reading: Reading = READING,
     threads: Threads = None,
+    cluster: Cluster = None,
     opening: Opening = OPENING,
     json: Json = False,
 ) -> None:
@@ -133,22 +136,24 @@ def score(
     """
     opened, text = opening.model(model, lx.LanguageModel), reading.text(*file)
     if per_token:
-        rows = (
-            (number, each.token, each.prob, each.bits, each.matched, each.start, each.end)
-            for number, sequence in enumerate(opened.corpus_surprisals(text, threads), 1)
-            for each in sequence
-        )
-        columns = ["sequence", "token", "prob", "bits", "matched"]
-        print_rows(columns, rows, json, tokens=["token"], json_only=["start", "end"])
+        with joining(cluster, threads) as client:
+            sequences = opened.corpus_surprisals(text, threads, cluster=client)
+            rows = (
+                (number, each.token, each.prob, each.bits, each.matched, each.start, each.end)
+                for number, sequence in enumerate(sequences, 1)
+                for each in sequence
+            )
+            columns = ["sequence", "token", "prob", "bits", "matched"]
+            print_rows(columns, rows, json, tokens=["token"], json_only=["start", "end"])
         return
-    with reporting(bar=not sys.stdout.isatty()) as progress:
+    with joining(cluster, threads) as client, reporting(bar=not sys.stdout.isatty()) as progress:
 
         def noted(row: Score) -> Score:
             if row.impossible and len(progress.notes) < _MOST_NOTES:
                 progress.note(_impossible(row))
             return row
 
-        scores = map(noted, opened.scores(text, threads, progress))
+        scores = map(noted, opened.scores(text, threads, progress, client))
         if json:
             print_rows(Score._fields, scores, json)
         else:
@@ -164,13 +169,14 @@ def perplexity(
     *file: Files,
     reading: Reading = READING,
     threads: Threads = None,
+    cluster: Cluster = None,
     opening: Opening = OPENING,
     json: Json = False,
 ) -> None:
     """How well a model predicts a whole text. Each end of a sequence counts as a token."""
     opened, text = opening.model(model, lx.LanguageModel), reading.text(*file)
-    with reporting() as progress:
-        total = opened.perplexity(text, threads, progress)
+    with joining(cluster, threads) as client, reporting() as progress:
+        total = opened.perplexity(text, threads, progress, client)
     if total.impossible:
         note(_impossible(total))
     names = ["perplexity", "perplexity_known", "tokens", "unknown", "cross_entropy_bits"]

@@ -1,6 +1,7 @@
 """Commands for n-gram models."""
 
 from itertools import islice
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -13,6 +14,7 @@ from lexiscope_tui.cli.options import (
     OPENING,
     READING,
     TOKENIZING,
+    Cluster,
     Corpora,
     Json,
     Limit,
@@ -21,7 +23,9 @@ from lexiscope_tui.cli.options import (
     Reading,
     Threads,
     Tokenizing,
+    byte_count,
     check_destination,
+    joining,
     numbers,
     row_limit,
 )
@@ -43,6 +47,9 @@ def train_ngram(
     tokenizing: Tokenizing = TOKENIZING,
     reading: Reading = READING,
     threads: Threads = None,
+    cluster: Cluster = None,
+    memory: str | None = None,
+    scratch: str | None = None,
 ) -> None:
     """Count n-grams and smooth them into a language model.
 
@@ -67,13 +74,18 @@ def train_ngram(
         Allow for no unknown token, as textbook examples do.
     boundaries
         Mark the start and end of each sequence, and predict the end.
+    memory
+        The most for each process, as in 4GB. Half of this machine's if not given.
+    scratch
+        A folder for what does not fit, which a cluster must share. The output's if not given.
     """
     text = reading.corpus(*corpus)
     held_out = reading.corpus(valid) if valid else None
     check_destination(output, lx.NgramModel, text, tokenizing.tokenizer, valid or "")
     if output.lower().endswith(".arpa"):
         check_expressible(lx.Smoothing(smoothing, closed_vocabulary=closed_vocabulary), boundaries)
-    with reporting() as progress:
+    bound = None if memory is None else byte_count(memory, "--memory")
+    with joining(cluster, threads) as client, reporting() as progress:
         model = lx.NgramModel.train(
             text,
             order,
@@ -88,6 +100,9 @@ def train_ngram(
             min_count=min_count,
             threads=threads,
             progress=progress,
+            cluster=client,
+            memory=bound,
+            scratch=scratch or Path(output).parent,
         )
         progress.start("Saving")
         model.save(output)

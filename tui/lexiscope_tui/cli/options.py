@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
@@ -18,6 +19,8 @@ from lexiscope.storage.atomic import check_output
 from lexiscope_tui.cli.output import reporting
 
 if TYPE_CHECKING:
+    from distributed import Client
+
     from lexiscope.storage.model import Model
 
 _Model = TypeVar("_Model", bound="Model")
@@ -33,6 +36,12 @@ Output = Annotated[
 Json = Annotated[bool, Parameter(help="Print JSON Lines.")]
 Limit = Annotated[int, Parameter(help="Print this many rows at most (0: all).")]
 Threads = Annotated[int | None, Parameter(help="Threads to use. All the cores if not given.")]
+Cluster = Annotated[
+    str | None,
+    Parameter(
+        help="Run on Dask: local (a worker for each of --threads), or a scheduler's address."
+    ),
+]
 Encoding = Annotated[str, Parameter(help="The text's encoding, unless it has a byte order mark.")]
 Column = Annotated[
     str | None, Parameter(help="Which column of JSON Lines, CSV or TSV to read, if not text.")
@@ -125,6 +134,18 @@ def check_destination(output: str, kind: type[Model], corpus: lx.Corpus, *inputs
     """Refuse a bad `-o` before training, not after."""
     check_output(output, [*corpus.paths, *inputs])
     kind.check_ending(output)
+
+
+def joining(cluster: str | None, threads: int | None) -> AbstractContextManager[Client | None]:
+    return nullcontext() if cluster is None else lx.connect(cluster, threads)
+
+
+def byte_count(text: str, flag: str) -> int:
+    """`1.5G` and `1.5GB` are decimal, and `1.5GiB` binary."""
+    match = re.fullmatch(r"(\d{1,20}(?:\.\d*)?) ?([kmgt])(i?)b?", text.strip().lower())
+    if not match:
+        raise SettingError(f"{flag} takes a size such as 800MB or 4GB, not {text!r}.")
+    return int(float(match[1]) * (1024 if match[3] else 1000) ** ("kmgt".index(match[2]) + 1))
 
 
 def row_limit(limit: int) -> int | None:

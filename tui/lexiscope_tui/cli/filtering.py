@@ -1,0 +1,92 @@
+"""The command that keeps the probable documents of a corpus."""
+
+import math
+import sys
+
+import lexiscope as lx
+from lexiscope.language.filtering import Bin
+from lexiscope.storage.atomic import check_output
+from lexiscope_tui.cli.language import ModelFile
+from lexiscope_tui.cli.options import (
+    OPENING,
+    READING,
+    Cluster,
+    Corpora,
+    Json,
+    Opening,
+    Output,
+    Reading,
+    Threads,
+    joining,
+    numbers,
+)
+from lexiscope_tui.cli.output import note, print_rows, reporting
+
+_BAR_CELLS = 32
+
+
+def filter_documents(
+    model: ModelFile,
+    /,
+    *corpus: Corpora,
+    output: Output,
+    threshold: str | None = None,
+    percentile: str | None = None,
+    buckets: int | None = None,
+    reading: Reading = READING,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    opening: Opening = OPENING,
+    json: Json = False,
+) -> None:
+    """Keep the most probable records of JSON Lines, or sequences of text, and print a histogram.
+
+    Parameters
+    ----------
+    output
+        The file to write. It is compressed if it ends in .gz, .bz2, .xz or .zst.
+    threshold
+        Keep those with at most this many bits per byte. Several, as in 2,2.5, make buckets.
+    percentile
+        Keep this share, from the most probable: 50 if not given. Several make buckets.
+    buckets
+        Deal all the documents into so many files of equal share, the most probable in the first.
+    """
+    opened, text = opening.model(model, lx.LanguageModel), reading.corpus(*corpus)
+    check_output(output, [model, opening.tokenizer or ""])
+    limits = None if threshold is None else numbers(threshold, "--threshold", float)
+    shares = None if percentile is None else numbers(percentile, "--percentile", float)
+    with joining(cluster, threads) as client, reporting() as progress:
+        result = lx.filter_corpus(
+            opened,
+            text,
+            output,
+            threshold=limits,
+            percentile=shares,
+            buckets=buckets,
+            threads=threads,
+            progress=progress,
+            cluster=client,
+        )
+    if json or not sys.stdout.isatty():
+        print_rows(Bin._fields, result.histogram, json)
+    else:
+        tallest = max(each.documents for each in result.histogram)
+        rows = [(_span(each), *each[2:], _bar(each, tallest)) for each in result.histogram]
+        print_rows(["bits per byte", "documents", "kept", "█ kept  ░ dropped"], rows, json)
+    for path, documents, most in result.buckets:
+        limit = f", with at most {most:.6g} bits per byte" if math.isfinite(most) else ""
+        note(f"Saved {path}: {documents:,} of {result.documents:,} documents{limit}.")
+
+
+def _span(each: Bin) -> str:
+    return (
+        f"{each.above:.2f} to {each.up_to:.2f}"
+        if each.up_to < math.inf
+        else f"over {each.above:.2f}"
+    )
+
+
+def _bar(each: Bin, tallest: int) -> str:
+    kept, whole = (math.ceil(_BAR_CELLS * n / tallest) for n in (each.kept, each.documents))
+    return ("█" * kept).ljust(whole, "░")
