@@ -90,7 +90,8 @@ class Network(NamedTuple):
             logits -= peak[:, None]
             tile = np.log(np.exp(logits, out=logits).sum(axis=1), dtype=np.float64) + peak
             log_sum = np.logaddexp(log_sum, tile)
-        return np.minimum(self.target_logits(z, targets) - log_sum, 0, out=log_sum)
+        log_probabilities: F64 = np.minimum(self.target_logits(z, targets) - log_sum, 0)
+        return log_probabilities
 
     def gradient(
         self, contexts: I64, targets: I64, sample: Sample, dropout: Dropout | None

@@ -155,8 +155,9 @@ class History:
         joins = slice(self._first_join[max(step - 1, 0)], self._first_join[step])
         words: I64 = self._joined_words[joins].astype(np.int64)
         words = words[np.diff(words, prepend=-1) != 0]
-        order: I64 = np.argsort(-self._counts[words], kind="stable")
-        return words.take(order)
+        order = np.argsort(-self._counts[words], kind="stable")
+        ranked: I64 = words[order]
+        return ranked
 
     def words(self, step: int, which: I64) -> list[Word]:
         self._check(step)
