@@ -3,7 +3,9 @@
 import os
 import pkgutil
 import re
+import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, overload
 
 from lexiscope.corpus.downloads import fetch, named
@@ -98,6 +100,12 @@ def restore(record: Record, wanted: type[_Wanted]) -> _Wanted:
 
 
 def _read(path: Path, options: dict[str, Any]) -> Model:
+    if os.path.exists(path) and path.is_fifo():  # noqa: PTH110 - Path.exists raises on a long name
+        with reading(path), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            # A pipe can be read only once, and cannot be mapped.
+            with path.open("rb") as pipe, Path(folder, "piped").open("wb") as copy:
+                shutil.copyfileobj(pipe, copy)
+            return _read(Path(copy.name), options)
     if _is_ours(path):
         return _read_ours(path)
     format_ = _format_of(path)

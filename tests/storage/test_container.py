@@ -99,3 +99,11 @@ def test_a_model_does_not_tell_where_its_corpus_lay(tmp_path):
     lx.NgramModel.train(lx.Corpus.read(tmp_path / "notes.txt")).save(tmp_path / "model.lxs")
     assert lx.load(tmp_path / "model.lxs").describe()["corpus"] == "notes.txt"
     assert tmp_path.name.encode() not in (tmp_path / "model.lxs").read_bytes()
+
+
+def test_a_model_can_come_through_a_pipe(model, saved):
+    reader, writer = os.pipe()
+    os.write(writer, saved.read_bytes())
+    os.close(writer)
+    assert lx.load(f"/dev/fd/{reader}").score("I am") == model.score("I am")
+    os.close(reader)

@@ -89,17 +89,24 @@ class CorpusIndex:
         )
 
     def count(self, phrase: Phrase) -> int:
-        return len(self._occurrences(phrase)[0])
+        return sum(len(positions) for positions, _ in self._occurrences(phrase))
 
     def search(self, phrase: Phrase, sort: Literal["corpus", "right"] = "corpus") -> Concordance:
         """Every occurrence: in the corpus's order, or grouped by what follows."""
-        positions, length = self._occurrences(phrase)
-        return Concordance(self, np.sort(positions) if sort == "corpus" else positions, length)
+        found = self._occurrences(phrase)
+        firsts = np.concatenate([positions for positions, _ in found])
+        lasts = np.concatenate([positions + np.uint32(max(n - 1, 0)) for positions, n in found])
+        if sort == "corpus":
+            firsts.sort()
+            lasts.sort()
+        return Concordance(self, firsts, lasts)
 
     def continuations(self, phrase: Phrase, limit: int | None = None) -> list[tuple[str, int]]:
         """The tokens that follow a phrase, commonest first, with their counts."""
-        positions, length = self._occurrences(phrase)
-        following = self.suffixes.stream[length:].take(positions)  # already sorted
+        stream, found = self.suffixes.stream, self._occurrences(phrase)
+        following = np.concatenate([stream[length:].take(positions) for positions, length in found])
+        if len(found) > 1:
+            following.sort()  # each spelling's are sorted already
         if not len(following) or following[0] == gap_id(self.tokenizer.size):
             return []
         firsts = np.append(0, np.flatnonzero(following[1:] != following[:-1]) + 1)
@@ -112,9 +119,9 @@ class CorpusIndex:
         """As much of the end of a prompt as the corpus holds."""
         ids = self._ids(prompt)
         start = bisect_left(range(len(ids)), True, key=lambda i: self.count(ids[i:]) > 0)
-        positions, length = self._occurrences(ids[start:])
-        lines = Concordance(self, positions, length).rows(0, 1, width=0)
-        return Match(lines[0].match if lines else "", length, len(positions))
+        found = self.search(ids[start:], sort="right")
+        lines = found.rows(0, 1, width=0)
+        return Match(lines[0].match if lines else "", len(ids) - start, len(found))
 
     def copied(self, text: str, at_least: int = 6) -> list[tuple[int, int]]:
         """The slices of a text that lie in runs of `at_least` tokens which the corpus has word
@@ -143,11 +150,20 @@ class CorpusIndex:
             return ids
         return [-1 if id == self.tokenizer.unknown_id else id for id in ids]
 
-    def _occurrences(self, phrase: Phrase) -> tuple[U32, int]:
-        ids = self._ids(phrase)
+    def _occurrences(self, phrase: Phrase) -> list[tuple[U32, int]]:
+        """For each way that the phrase is spelled in tokens, where it starts and how many it has.
+        Byte-level BPE has two: one at the start of a line, and one that takes in a space."""
+        spellings = [self._ids(phrase)]
+        if isinstance(phrase, str) and self.tokenizer.keeps_spacing and phrase[:1].strip():
+            spaced = self._ids(f" {phrase}")
+            if spaced[-len(spellings[0]) :] != spellings[0]:
+                spellings.append(spaced)
+        return [(self._starts(ids), len(ids)) for ids in spellings]
+
+    def _starts(self, ids: list[int]) -> U32:
         if not ids or min(ids) < 0 or max(ids) >= gap_id(self.tokenizer.size):
-            return np.zeros(0, np.uint32), len(ids)
-        return self.suffixes.occurrences(np.array(ids, np.uint32)), len(ids)
+            return np.zeros(0, np.uint32)
+        return self.suffixes.occurrences(np.array(ids, np.uint32))
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
@@ -157,11 +173,12 @@ class CorpusIndex:
 @dataclass(frozen=True, eq=False)
 class Concordance:
     index: CorpusIndex
-    positions: U32
-    length: int
+    firsts: U32
+    lasts: U32
+    """Where in the stream each occurrence has its first token, and its last."""
 
     def __len__(self) -> int:
-        return len(self.positions)
+        return len(self.firsts)
 
     def __iter__(self) -> Iterator[Line]:
         return self.lines()
@@ -173,8 +190,8 @@ class Concordance:
     def rows(self, start: int, stop: int, width: int = 60) -> list[Line]:
         """A window of the lines, with up to `width` characters of the same line on each side."""
         require(width >= 0, "--width must be 0 or more.")
-        positions, text = self.positions[start:stop].astype(np.int64), self.index.text
-        starts, ends = self.index.starts[positions], self.index.ends[positions + self.length - 1]
+        index, text = self.index, self.index.text
+        starts, ends = index.starts[self.firsts[start:stop]], index.ends[self.lasts[start:stop]]
         lines = []
         for first, last in zip(starts.tolist(), ends.tolist(), strict=True):
             # Four bytes hold any character; the one that this cuts in two is not shown.

@@ -87,13 +87,12 @@ def _first_bytes(word: int, count: int) -> int:
 
 @subroutine
 def _hash(data: U8, start: int, end: int) -> int:
-    mixed: int = (end - start) * _MIX_B
+    mixed = (end - start) * _MIX_B
     for position in range(start, end - 8, 8):
-        mixed ^= load_word(data, position)
-        mixed *= _MIX_A
+        mixed = (mixed ^ load_word(data, position)) * _MIX_A
         mixed ^= shift_right(mixed, 29)
-    mixed ^= load_word(data, end - 8)
-    return mixed * _MIX_A
+    hashed: int = (mixed ^ load_word(data, end - 8)) * _MIX_A
+    return hashed
 
 
 @inline
