@@ -17,6 +17,9 @@ SCENES = {
     "complete": ([], "complete", [*"the state of the union is "]),
     "ngrams": (["fruit"], "ngrams", ["slash", *"love", "enter", "s", *"jjjj"]),
     "corpus": ([], "corpus", ["l"]),
+    "score": ([], "score", ["down", "down", "down", "down"]),
+    "models": ([], "score", ["tab", "down"]),
+    "versus": (["likes"], "complete", [*"I love "]),
 }
 
 _COLOURS = [

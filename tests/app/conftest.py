@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+import lexiscope_tui.faults
 from lexiscope_tui.app import LexiscopeApp
 
 PATIENCE = 120  # seconds, since a first run compiles kernels
@@ -66,7 +67,17 @@ class User:
 
 
 @pytest.fixture
-def drive(tmp_path, monkeypatch):
+def faults(monkeypatch):
+    """The app lives through its own faults, so a test must be told of them."""
+    found, describe = [], lexiscope_tui.faults._fault
+    monkeypatch.setattr("lexiscope_tui.faults._fault", lambda e: found.append(e) or describe(e))
+    yield found
+    if found:
+        raise found[0]
+
+
+@pytest.fixture
+def drive(tmp_path, monkeypatch, faults):
     """`async with drive("fruit", pane="ngrams") as user:`, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     # The pilot sleeps twice after each key. `settle` waits for exactly what is needed instead.

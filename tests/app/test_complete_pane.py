@@ -81,9 +81,10 @@ async def test_bad_settings_are_refused_in_the_form(drive):
         assert "model 7-gram mle" in user.text
 
 
-async def test_the_copied_command_gives_the_same_numbers(drive, cli):
+@pytest.mark.parametrize("typed", ["I ", "I l"])
+async def test_the_copied_command_gives_the_same_numbers(drive, cli, typed):
     async with drive("gustave") as user:
-        await user.type("I ")
+        await user.type(typed)
         await user.press("escape", "s", "s", "n")
         shown = user.app.pane.export().rows[0]
         training, query = await user.copied_commands()

@@ -80,7 +80,7 @@ async def test_saving_asks_before_replacing_and_never_replaces_an_input(drive, t
         assert lx.load("ngram.lxs").label == "5-gram kneser-ney"
 
 
-async def test_jobs_are_replaced_cancelled_and_survived(drive):
+async def test_jobs_are_replaced_cancelled_and_survived(drive, faults):
     results, release = [], threading.Event()
 
     def endless(progress):
@@ -106,6 +106,7 @@ async def test_jobs_are_replaced_cancelled_and_survived(drive):
         await user.type("i ")
         assert user.row("▸ like")
     assert results == ["fresh"]
+    faults.clear()
 
 
 async def test_one_ctrl_c_never_quits(drive):
@@ -190,3 +191,16 @@ def test_a_copied_command_reaches_the_shell_as_it_was():
     assert command.isprintable()
     script = f'lexiscope() {{ printf "%s\\0" "$@"; }}; {command}'
     assert subprocess.check_output(["bash", "-c", script]).decode().split("\0")[:-1] == arguments
+
+
+@pytest.mark.parametrize("broken", ["action_accept", "_show_choice", "_index_once"])
+async def test_a_fault_becomes_a_message_and_the_app_lives_on(drive, faults, monkeypatch, broken):
+    async with drive("gustave") as user:
+        with monkeypatch.context() as patch:
+            patch.setattr(type(user.app.pane), broken, lambda self: 1 / 0)
+            await user.press("tab")
+            await user.until(lambda: "A fault in Lexiscope: ZeroDivisionError" in user.text)
+        faults.clear()
+        await user.press("ctrl+u")
+        await user.type("I love ")
+        assert user.row("▸ natural")

@@ -15,6 +15,7 @@ from textual.widgets import Input
 from lexiscope.errors import CancelledError, LexiscopeError
 from lexiscope.progress import Progress
 from lexiscope_tui import terminal
+from lexiscope_tui.faults import Guarded, reported
 from lexiscope_tui.jobs import Jobs
 from lexiscope_tui.keys import declared
 from lexiscope_tui.opening import Opened, get_ready_for_anything, open_paths
@@ -31,7 +32,7 @@ _Result = TypeVar("_Result")
 _PANE_FOR_ROLE = {"language": "complete", "bpe": "bpe", "vectors": "vectors"}
 
 
-class LexiscopeApp(OrderedKeys[None]):
+class LexiscopeApp(Guarded, OrderedKeys[None]):
     TITLE = "Lexiscope"
     ENABLE_COMMAND_PALETTE = False  # Textual's own marks the chosen action by colour alone
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
@@ -104,11 +105,9 @@ class LexiscopeApp(OrderedKeys[None]):
         self.status.tell("")
 
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
-        try:
+        with reported(self):
             return await super().run_action(*arguments, **options)
-        except LexiscopeError as error:
-            self._tell_error(error)
-            return True
+        return True
 
     def tell(self, message: str, error: bool = False) -> None:
         """Show a message, literally, until the next key."""

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from lexiscope.errors import CancelledError, LexiscopeError
 from lexiscope.progress import Progress
+from lexiscope_tui.faults import explained
 
 _Result = TypeVar("_Result")
 _SECONDS_BETWEEN_REPORTS = 0.1
@@ -106,20 +107,11 @@ class Jobs:
             self._changed()
         try:
             deliver(value)
-        except LexiscopeError as error:
-            job.failed(error)
+        except Exception as error:
+            job.failed(explained(error))
 
     def _report(self, progress: Progress) -> None:
         now = time.monotonic()
         if not progress.done or now - self._reported_at > _SECONDS_BETWEEN_REPORTS:
             self._reported_at = now
             self._post(self._changed)
-
-
-def explained(error: Exception) -> LexiscopeError:
-    """Any failure as one line, since none of them may end the app."""
-    if isinstance(error, LexiscopeError):
-        return error
-    if isinstance(error, MemoryError):
-        return LexiscopeError("Out of memory. Try a smaller corpus or smaller settings.")
-    return LexiscopeError(f"A fault in Lexiscope: {type(error).__name__}: {error}")

@@ -77,7 +77,7 @@ class ScoredText:
             opened = np.flatnonzero(part.block.opens[: row + 1])
             since = ids[bounds[opened[-1] if len(opened) else 0] : bounds[row]][-memory:]
             history = [*(() if len(opened) else earlier), *since.tolist()][-memory:]
-        sums = Sums(*(column[row : row + 1] for column in part.sums))
+        sums = Sums._make(column[row : row + 1] for column in part.sums)
         score = sums.scores([part.block[row].decode()], [part.impossible_in(row)])[0]
         own = ids[bounds[row] : bounds[row + 1]].tolist()
         return ScoredSequence(self.model, score, part.surprisals(row), own, history)

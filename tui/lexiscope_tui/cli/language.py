@@ -43,11 +43,19 @@ def next_token(
     *,
     decoding: DecodingFlags = _SAMPLING,
     limit: Limit = 10,
+    partial: bool = False,
     opening: Opening = OPENING,
     json: Json = False,
 ) -> None:
-    """The likeliest next tokens, before and after decoding."""
-    distribution = opening.model(model, lx.LanguageModel).next(prompt)
+    """The likeliest next tokens, before and after decoding.
+
+    Parameters
+    ----------
+    partial
+        The prompt may stop in the middle of a word: list the tokens that finish it.
+    """
+    opened = opening.model(model, lx.LanguageModel)
+    distribution = lx.complete(opened, prompt).distribution if partial else opened.next(prompt)
     count = row_limit(limit) or len(distribution.probabilities)
     ids = distribution.ranked(count, allow_unknown=decoding.allow_unknown or not limit)
     if not len(ids):

@@ -10,12 +10,13 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
+from lexiscope_tui.faults import Guarded
 from lexiscope_tui.literal import literal
 
 _Answer = TypeVar("_Answer")
 
 
-class Dialog(ModalScreen[_Answer | None]):
+class Dialog(Guarded, ModalScreen[_Answer | None]):
     """A box in the middle of the screen. Esc closes it with no answer."""
 
     DEFAULT_CSS = """

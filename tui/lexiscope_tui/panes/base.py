@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
 from rich.text import Text
 from textual.containers import Vertical
-from textual.message import Message
 from textual.widgets import Input
 
 from lexiscope.errors import CancelledError, LexiscopeError
 from lexiscope.progress import Progress
+from lexiscope_tui.faults import Guarded
 from lexiscope_tui.keys import hints
 from lexiscope_tui.look import BAD, line
 from lexiscope_tui.widgets.panel import Panel, wrap
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _Result = TypeVar("_Result")
 
 
-class Pane(Vertical, can_focus=True):
+class Pane(Guarded, Vertical, can_focus=True):
     """Children with the class `body` are hidden behind a notice from `wait` until `ready`."""
 
     DEFAULT_CSS = """
@@ -228,13 +228,6 @@ class Pane(Vertical, can_focus=True):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """A pane's own keys do nothing until it is ready."""
         return self.is_ready or action in self.WHILE_WAITING
-
-    async def _dispatch_message(self, message: Message) -> None:
-        # A model file is checked a block at a time, so any query may be the one to find damage.
-        try:
-            await super()._dispatch_message(message)
-        except LexiscopeError as error:
-            self.tell(str(error), error=True)
 
     @property
     def _needs(self) -> object:

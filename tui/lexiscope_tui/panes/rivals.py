@@ -34,8 +34,8 @@ class TwoModelPane(LanguagePane):
         text, rival = self.workspace.text, self.workspace.rival
         self._rival_shown = rival
         if rival and not rival.is_primed:
-            self.job("Opening", lambda progress: prime(rival), self.set_rival, key="rival")
-            rival = None
+            cold, rival = rival, None
+            self.job("Opening", lambda progress: prime(cold), self.set_rival, key="rival")
         elif not rival and text.sources == _LESSON_IN_GENERALISING and not self.workspace.shelf:
             self._train_rival()
         self.set_class(bool(rival), "-two")

@@ -10,7 +10,7 @@ from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from lexiscope.errors import LexiscopeError
+from lexiscope_tui.faults import Guarded, explained
 from lexiscope_tui.literal import literal
 from lexiscope_tui.look import BAD, QUIET, line
 
@@ -36,7 +36,7 @@ def flow(parts: Iterable[Text], between: Text, width: int) -> list[Text]:
     return lines or [line()]
 
 
-class Panel(Widget):
+class Panel(Guarded, Widget):
     """Showing new lines repaints the panel alone, with no new layout."""
 
     ALLOW_SELECT = False
@@ -89,8 +89,8 @@ class Panel(Widget):
         if self._drawn is None or self._drawn[0] != size:
             try:
                 self._drawn = size, self.draw(*size) if size.area else []
-            except LexiscopeError as error:
-                self._drawn = size, wrap(line(("✗ ", BAD), str(error)), size.width)
+            except Exception as error:
+                self._drawn = size, wrap(line(("✗ ", BAD), str(explained(error))), size.width)
         return self._drawn[1]
 
     def render_line(self, y: int) -> Strip:

@@ -118,11 +118,12 @@ class CompletePane(TwoModelPane):
 
     def commands(self) -> list[list[str]]:
         training, file = self.model_commands()
-        command = ["generate", "--max-tokens", str(TOKENS)] if self.strategy.searches else ["next"]
-        return [
-            *training,
-            [*command, *self.strategy.arguments, "--", file, self._current().settled],
-        ]
+        completion, flags = self._current(), self.strategy.arguments
+        if self.strategy.searches and not completion.partial:
+            command = ["generate", "--max-tokens", str(TOKENS), *flags]
+        else:
+            command = ["next", *flags, *["--partial"] * bool(completion.partial)]
+        return [*training, [*command, "--", file, self.text]]
 
     def export(self) -> Export:
         from lexiscope_tui.export import Export
@@ -201,6 +202,7 @@ class CompletePane(TwoModelPane):
         known = self._first.completion
         if known and known.settled + known.partial == self.text:
             return known
+        self.drop_job("samples")  # first, since it would compete for the cores
         completions = [side.complete(model, self.text) for side, model in self._sides.items()]
         self._show_choice()
         self._sample_soon()

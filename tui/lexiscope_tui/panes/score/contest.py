@@ -14,6 +14,7 @@ import lexiscope as lx
 from lexiscope.progress import Progress
 from lexiscope_tui.dialogs.form import Answers, Setting
 from lexiscope_tui.export import Export
+from lexiscope_tui.faults import Guarded
 from lexiscope_tui.look import GOOD, QUIET, STRONG, line
 from lexiscope_tui.panes.language import prime
 from lexiscope_tui.panes.score.experiment import SEED, TEST, Experiment, Result
@@ -46,7 +47,7 @@ _COLUMNS = [
 ]
 
 
-class Contest(Vertical):
+class Contest(Guarded, Vertical):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab,m,slash", "text", "text", tooltip="Back to the sentences"),
         Binding("enter", "use", "use", tooltip="Use this model in every pane", priority=True),

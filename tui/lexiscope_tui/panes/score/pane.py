@@ -112,9 +112,7 @@ class ScorePane(TwoModelPane):
         for used in (*preferred, self.in_use, workspace.rival, *reversed(workspace.shelf)):
             if used and isinstance(used.model, lx.NeuralModel):
                 vectors = InUse(used.model.vectors, used.path, altered=not used.path)
-                workspace.models["vectors"] = InUse(
-                    used.model.vectors, used.path, altered=not used.path
-                )
+                workspace.models["vectors"] = vectors
                 self.remember()
                 self.shell.call_later(self.shell.action_show_pane, "vectors")
                 return

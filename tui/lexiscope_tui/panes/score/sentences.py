@@ -14,6 +14,7 @@ import lexiscope as lx
 from lexiscope.progress import Progress
 from lexiscope_tui.dialogs.picker import Picker
 from lexiscope_tui.export import Export
+from lexiscope_tui.faults import Guarded
 from lexiscope_tui.panes.rivals import both
 from lexiscope_tui.panes.score.examples import EXAMPLES
 from lexiscope_tui.panes.score.ranking import Ranking
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from lexiscope_tui.panes.score.pane import ScorePane
 
 
-class Sentences(Vertical):
+class Sentences(Guarded, Vertical):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab,m", "models", "models", tooltip="Compare the models"),
         Binding("enter", "keep", "keep", tooltip="Add the typed sentence", priority=True),
