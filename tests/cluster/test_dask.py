@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import sys
+from functools import partial
 from itertools import count
 
 import psutil
@@ -40,6 +41,19 @@ def sharded(texts, monkeypatch, client):
 def saved(model, folder):
     model.save(folder / "saved.lxs")
     return (folder / "saved.lxs").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("sharding", "unit"), zip(SHARDINGS, ["line", "sentence", None, None, None], strict=True)
+)
+def test_the_same_merges_and_ids(sharded, client, tmp_path, sharding, unit):
+    corpus, level = sharded(*sharding, unit=unit), "char" if sharding[0] == "small" else "byte"
+    settings = {"merges": 300, "level": level, "special_tokens": ["<|end|>"]}
+    bpe = lx.BPE.train(corpus, cluster=client, **settings)
+    assert saved(bpe, tmp_path) == saved(lx.BPE.train(corpus, **settings), tmp_path)
+    for read in (corpus, sharded(*sharding)):
+        encode = partial(lx.encode_documents, bpe, read, separator="<|end|>")
+        assert encode(cluster=client).array().tolist() == encode().array().tolist()
 
 
 @pytest.mark.parametrize("sharding", SHARDINGS)
@@ -142,6 +156,8 @@ def test_commands_join_a_scheduler_by_its_address(cli, client, texts, model, mon
     for command in (["score"], ["score", "--per-token"], ["perplexity"], ["filter", "-o", "a"]):
         arguments = [*command, texts / "model.lxs", texts / "small" / "001.txt", "--json"]
         assert cli(*arguments, *joined).rows == cli(*arguments).rows
+    assert cli("train", "bpe", "low", "--merges", "5", "-o", "low.json", *joined).status == 0
+    assert cli("encode", "low.json", "low", *joined).out == cli("encode", "low.json", "low").out
 
 
 def test_an_unreachable_scheduler(cli, monkeypatch):

@@ -79,6 +79,11 @@ class TextFile:
             return len(stored) if isinstance(stored, bytes) else stored.stat().st_size
 
     @property
+    def is_compressed(self) -> bool:
+        with self.whole.unpacked() as (unpacked, _), self.open() as stored:
+            return self.whole._read(unpacked)[:64] != stored.read(64)
+
+    @property
     def whole(self) -> Self:
         return replace(self, span=None)
 

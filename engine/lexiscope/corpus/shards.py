@@ -90,10 +90,9 @@ def _can_seek(file: TextFile) -> bool:
     if not isinstance(file.content, Path) or file.spool:
         return False
     next(file.chunks())  # refuses what is not text, or has no such encoding
-    with file.unpacked() as (unpacked, _), file.open() as stored:
-        head = stored.read(64)
-        as_stored = unpacked.read(64) == head and not head.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return as_stored and codecs.lookup(file.encoding).name == "utf-8"
+    with reading(file.name), file.open() as stored:
+        is_utf16 = stored.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    return codecs.lookup(file.encoding).name == "utf-8" and not (is_utf16 or file.is_compressed)
 
 
 def _cuts(file: TextFile, cutting: Cutting, size: int) -> Iterator[int]:

@@ -1,20 +1,26 @@
 """Whole documents to ids, exactly as they are, in memory that does not grow with them."""
 
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
+
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.spans import Block
+from lexiscope.corpus.units import PASSAGES, UNITS
 from lexiscope.errors import SettingError, require
 from lexiscope.native.arrays import U16, U32
-from lexiscope.native.threads import in_order
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike, write_atomically
 from lexiscope.tokenize.bpe.model import BPE
 from lexiscope.tokenize.tokenizer import Tokenizer, Tokens
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +33,7 @@ class EncodedDocuments:
     before: list[int]
     after: list[int]
     separator: list[int]
-    threads: int | None
-    progress: Progress
+    workers: Workers
 
     def __iter__(self) -> Iterator[U32]:
         """The ids of each document. All but the last end in the separator."""
@@ -96,7 +101,7 @@ class EncodedDocuments:
     def _runs(self) -> Iterator[tuple[U32, bool]]:
         """Each run, and whether it ends its document."""
         begun = False
-        for tokens in in_order(self._encode, self._blocks(), self.threads):
+        for tokens in self._encoded():
             bounds = tokens.bounds.tolist()
             for sequence, opens in enumerate(tokens.opens.tolist()):
                 if opens:
@@ -107,23 +112,32 @@ class EncodedDocuments:
                 yield tokens.ids[bounds[sequence] : bounds[sequence + 1]], False
         yield np.array(self.after, np.uint32), True
 
-    def _encode(self, block: Block) -> Tokens:
-        if isinstance(self.tokenizer, BPE):
-            return self.tokenizer.encode_block(block, self.special)
-        return self.tokenizer.encode_block(block)
+    def _encoded(self) -> Iterator[Tokens]:
+        corpus, tokenizer, special = self.corpus, self.tokenizer, self.special
 
-    def _blocks(self) -> Iterable[Block]:
-        corpus, tokenizer = self.corpus, self.tokenizer
+        def encode(block: Block) -> Tokens:
+            if isinstance(tokenizer, BPE):
+                return tokenizer.encode_block(block, special)
+            tokens = tokenizer.encode_block(block)
+            return Tokens(tokens.ids, tokens.bounds, tokens.opens)
+
         if corpus.unit not in (None, "file"):
-            blocks = corpus.blocks(self.progress)
-            return (Block(b.data, b.starts, b.ends, np.ones_like(b.opens)) for b in blocks)
-        if isinstance(tokenizer, BPE) and not tokenizer.pipeline.reads_passages(self.special):
-            return self._whole_files()
-        return corpus.passages(self.progress, exact=True)
+            return self.workers.over(corpus, _sequences, encode, corpus.cutting)
+        if isinstance(tokenizer, BPE) and not tokenizer.pipeline.reads_passages(special):
+            return self.workers.over(corpus, _whole_documents, encode, UNITS["file"])
+        return self.workers.over(corpus, _passages, encode, PASSAGES)
 
-    def _whole_files(self) -> Iterator[Block]:
-        for document in self.corpus.documents(self.progress, exact=True):
-            yield Block.of_texts(["".join(document)])
+
+def _sequences(corpus: Corpus, progress: Progress) -> Iterator[Block]:
+    return (Block(b.data, b.starts, b.ends, np.ones_like(b.opens)) for b in corpus.blocks(progress))
+
+
+def _whole_documents(corpus: Corpus, progress: Progress) -> Iterator[Block]:
+    return (Block.of_texts(["".join(each)]) for each in corpus.documents(progress, exact=True))
+
+
+def _passages(corpus: Corpus, progress: Progress) -> Iterator[Block]:
+    return corpus.passages(progress, exact=True)
 
 
 def encode_documents(
@@ -135,6 +149,7 @@ def encode_documents(
     template: bool = False,
     threads: int | None = None,
     progress: Progress | None = None,
+    cluster: Client | None = None,
 ) -> EncodedDocuments:
     """A document is a file, or each sequence if the corpus was given a unit.
 
@@ -148,8 +163,8 @@ def encode_documents(
     else:
         require(not special and not template, "--special and --template need a BPE tokenizer.")
     between = [] if separator is None else [_id_of(tokenizer, separator)]
-    progress = progress or Progress()
-    return EncodedDocuments(tokenizer, corpus, special, before, after, between, threads, progress)
+    workers = Workers.of(threads, progress, cluster)
+    return EncodedDocuments(tokenizer, corpus, special, before, after, between, workers)
 
 
 def _id_of(tokenizer: Tokenizer, token: str) -> int:

@@ -13,6 +13,7 @@ from lexiscope.loading import model_file
 from lexiscope.storage.atomic import check_output
 from lexiscope_tui.cli.options import (
     READING,
+    Cluster,
     Corpora,
     Encoding,
     Files,
@@ -24,6 +25,7 @@ from lexiscope_tui.cli.options import (
     SplitName,
     Threads,
     check_destination,
+    joining,
     row_limit,
 )
 from lexiscope_tui.cli.output import note, print_rows, print_text, reporting
@@ -50,6 +52,7 @@ def train_bpe(
     base: Annotated[str | None, Parameter(name="--from")] = None,
     reading: Reading = READING,
     threads: Threads = None,
+    cluster: Cluster = None,
 ) -> None:
     """Learn a byte-pair encoding. It reads whole documents unless given --unit.
 
@@ -79,7 +82,7 @@ def train_bpe(
     ending = Path(output).suffix.lower()
     require(level != "char" or ending == ".lxs", "Only a .lxs file holds --level char.")
     require(not lowercase or ending != ".tiktoken", "A .tiktoken file cannot hold --lowercase.")
-    with reporting() as progress:
+    with joining(cluster, threads) as client, reporting() as progress:
         source = read_word_counts(text) if word_counts else text
         if base is None:
             bpe = lx.BPE.train(
@@ -93,6 +96,7 @@ def train_bpe(
                 min_count=min_count,
                 threads=threads,
                 progress=progress,
+                cluster=client,
             )
         else:
             start = lx.load(base, lx.BPE, split=split).with_tokens(special_token)
@@ -109,6 +113,7 @@ def train_bpe(
                 min_count=min_count,
                 threads=threads,
                 progress=progress,
+                cluster=client,
             )
     _save(bpe, output)
 
@@ -203,6 +208,7 @@ def encode(
     split: FileSplit = None,
     reading: Reading = READING,
     threads: Threads = None,
+    cluster: Cluster = None,
     json: Json = False,
 ) -> None:
     """Turn each document into token ids, exactly as it is. With --unit, each sequence.
@@ -230,7 +236,7 @@ def encode(
         not (offsets or subwords) or not (output or separator or template),
         "--offsets and --subwords go with none of --output, --separator and --template.",
     )
-    with reporting(bar=output is not None) as progress:
+    with joining(cluster, threads) as client, reporting(bar=output is not None) as progress:
         documents = lx.encode_documents(
             model,
             text,
@@ -239,6 +245,7 @@ def encode(
             template=template,
             threads=threads,
             progress=progress,
+            cluster=client,
         )
         if output is not None:
             progress.note(f"Saved {output}: {documents.save(output):,} ids.")

@@ -7,12 +7,13 @@ from numbers import Integral
 
 import numpy as np
 
+from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.blocks import NEWLINE
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.spans import Block, Pieces, Spans
+from lexiscope.corpus.units import PASSAGES
 from lexiscope.errors import InputError, require
 from lexiscope.native.arrays import I64, widened
-from lexiscope.native.threads import in_order
 from lexiscope.progress import Progress
 from lexiscope.tokenize.bpe.pipeline import Pipeline
 from lexiscope.tokenize.piece_table import PieceTable
@@ -22,7 +23,7 @@ _MOST_SYMBOLS = 1 << 62
 
 
 class PieceCounts:
-    """Pieces keep the order in which they were first seen, on any number of threads."""
+    """Pieces keep the order in which they were first seen, however the work is shared out."""
 
     def __init__(self) -> None:
         self._table = PieceTable(1 << 14)
@@ -43,13 +44,7 @@ class PieceCounts:
         np.add.at(self._counts, numbers, counts)
 
     @classmethod
-    def of_corpus(
-        cls,
-        corpus: Corpus,
-        pipeline: Pipeline,
-        threads: int | None = None,
-        progress: Progress | None = None,
-    ) -> PieceCounts:
+    def of_corpus(cls, corpus: Corpus, pipeline: Pipeline, workers: Workers) -> PieceCounts:
         def count(texts: Spans) -> tuple[Spans, I64]:
             pieces = _cut(texts, pipeline)
             table = PieceTable(min(len(pieces) // 5, 1 << 16))
@@ -57,7 +52,8 @@ class PieceCounts:
             return table.pieces, count_ids(numbers, len(table))
 
         total = cls()
-        for pieces, counts in in_order(count, _texts(corpus, progress), threads):
+        cutting = PASSAGES if corpus.unit in (None, "file", "line") else corpus.cutting
+        for pieces, counts in workers.over(corpus, _texts, count, cutting):
             total.add(pieces, counts)
         return total
 
@@ -83,7 +79,7 @@ def _cut(texts: Spans, pipeline: Pipeline) -> Pieces:
     return Pieces(pieces.data, pieces.starts, pieces.ends, pieces.bounds[segments.bounds])
 
 
-def _texts(corpus: Corpus, progress: Progress | None) -> Iterator[Spans]:
+def _texts(corpus: Corpus, progress: Progress) -> Iterator[Spans]:
     """Whole documents, unless a unit was asked for."""
     if corpus.unit == "line":
         return map(_lines, corpus.passages(progress))

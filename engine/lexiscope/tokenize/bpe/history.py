@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.spans import Block
 from lexiscope.errors import require
@@ -58,7 +59,7 @@ class History:
 
     def __init__(self, bpe: BPE, corpus: Corpus, threads: int | None, progress: Progress) -> None:
         self.bpe, self.steps = bpe, len(bpe.table)
-        counted = PieceCounts.of_corpus(corpus, bpe.pipeline, threads, progress)
+        counted = PieceCounts.of_corpus(corpus, bpe.pipeline, Workers(threads, progress))
         self._pieces, self._counts = counted.pieces, counted.counts
         progress.start("Replaying the merges")
         words = bpe.encoder.alphabet.spell(self._pieces)

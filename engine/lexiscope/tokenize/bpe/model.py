@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
+from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.spans import Block, Spans
 from lexiscope.errors import require
@@ -25,6 +26,8 @@ from lexiscope.tokenize.tokenizer import LocatedTokens, Tokenizer, Tokens
 from lexiscope.tokenize.vocabulary import Ids, Vocabulary
 
 if TYPE_CHECKING:
+    from distributed import Client
+
     from lexiscope.tokenize.bpe.history import History
 
 
@@ -88,6 +91,7 @@ class BPE(Tokenizer):
         min_count: int = 1,
         threads: int | None = None,
         progress: Progress | None = None,
+        cluster: Client | None = None,
     ) -> BPE:
         """Learn from a corpus or from word counts, up to `vocab_size` tokens in all (8,000 unless
         given) or for so many `merges`. No pair seen fewer than `min_count` times is merged.
@@ -97,7 +101,8 @@ class BPE(Tokenizer):
         from lexiscope.tokenize.bpe.training import extend, untrained
 
         base = untrained(level, split, lowercase, special_tokens)
-        return extend(base, corpus, vocab_size, merges, min_count, threads, progress or Progress())
+        workers = Workers.of(threads, progress, cluster)
+        return extend(base, corpus, vocab_size, merges, min_count, workers)
 
     def continued(
         self,
@@ -108,12 +113,14 @@ class BPE(Tokenizer):
         min_count: int = 1,
         threads: int | None = None,
         progress: Progress | None = None,
+        cluster: Client | None = None,
     ) -> BPE:
         """This tokenizer with further merges, learnt from new text. Every token keeps its id."""
         from lexiscope.tokenize.bpe.training import extend
 
         require(vocab_size is not None or merges is not None, "Give --vocab-size or --merges.")
-        return extend(self, corpus, vocab_size, merges, min_count, threads, progress or Progress())
+        workers = Workers.of(threads, progress, cluster)
+        return extend(self, corpus, vocab_size, merges, min_count, workers)
 
     def truncated(self, merges: int) -> BPE:
         """This tokenizer with only its first merges. Later tokens go, and the ids close up."""

@@ -8,10 +8,10 @@ from itertools import compress
 
 import numpy as np
 
+from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.errors import InputError, SettingError, require
 from lexiscope.native.arrays import I64
-from lexiscope.progress import Progress
 from lexiscope.tokenize.bpe.alphabet import BYTE_ORDER, END_MARK, UNKNOWN, Level
 from lexiscope.tokenize.bpe.counting import PieceCounts
 from lexiscope.tokenize.bpe.learning import learn_merges
@@ -48,15 +48,14 @@ def extend(
     vocab_size: int | None,
     merges: int | None,
     min_count: int,
-    threads: int | None,
-    progress: Progress,
+    workers: Workers,
 ) -> BPE:
     """`base` with more merges, learnt from the text as `base` tokenizes it."""
     require(vocab_size is None or merges is None, "Give --vocab-size or --merges, not both.")
     require(min_count >= 1, "--min-count must be at least 1.")
     _steps(base, vocab_size, merges)  # a bad size is refused before the corpus is read
     if isinstance(text, Corpus):
-        counted = PieceCounts.of_corpus(text, base.pipeline, threads, progress)
+        counted = PieceCounts.of_corpus(text, base.pipeline, workers)
         origin = {**text.origin, "unit": text.unit or "file"}
     else:
         require(isinstance(text, Mapping), "Train on a Corpus, or on a mapping of word counts.")
@@ -75,12 +74,12 @@ def extend(
         steps,
         first_seen=base.level == "char",
         min_count=min_count,
-        progress=progress,
+        progress=workers.progress,
     )
     model = replace(_with_merges(base, *learnt.T), origin=origin)
     if len(learnt) < steps:
         often = f" that occurs {min_count:,} times" if min_count > 1 else ""
-        progress.note(
+        workers.progress.note(
             f"Stopped early at {model.size:,} tokens ({len(model.table):,} merges): "
             f"the text has no pair left{often}."
         )
