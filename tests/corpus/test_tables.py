@@ -33,6 +33,7 @@ def read(tmp_path, name, content, **options):
         ("A.CSV", CSV.replace("\n", "\r\n").encode("utf-8-sig")),
         ("joined.csv", CSV.replace("\n1,", "\nid,text\n,\n\n1,")),
         ("titled.csv", "Notes, 2026\n\n" + CSV),
+        ("a.csv", "Text\n" + CSV),
         ("a.csv", "sep=;\n" + SEMICOLONS),
         ("a.csv", "Owl notes;\n;\n" + SEMICOLONS),
         ("one.csv", 'text\nOwls hunt, at night\n"She said ""café""; we left"'),
@@ -43,8 +44,9 @@ def test_tables_as_people_save_them_give_the_text_column(tmp_path, name, content
     assert read(tmp_path, name, content) == TEXTS
 
 
-def test_quotation_marks_in_a_data_sets_tsv_stay_text(tmp_path):
-    lines = ['"Stop, he said', "and left", 'So "we" did']
+@pytest.mark.parametrize("last", ['So "we" did', 'Bye"'])
+def test_quotation_marks_in_a_data_sets_tsv_stay_text(tmp_path, last):
+    lines = ['"Stop, he said', "and left", last]
     assert read(tmp_path, "a.tsv", "text\tid\n" + "".join(f"{s}\t1\n" for s in lines)) == lines
 
 
@@ -55,6 +57,8 @@ def test_quotation_marks_in_a_data_sets_tsv_stay_text(tmp_path):
         ("a.jsonl", '{"id": 1, "body": "owls"}', "line 1, .*columns are 'id', 'body'"),
         ("a.csv", "id,text\n1,owls\n2,hunt, at night\n", "line 3.*more cells"),
         ("a.csv", 'id,text\n1,"owls\n2,hunt\n', "line 2.*quotes"),
+        ("a.csv", "id,type,body\n1,image,owl\n2,text,hi\n3,text,ho\n", "'id', 'type', 'body'"),
+        ("a.json", '[{"body": "owls"}]', "columns are 'body'"),
         ("a.csv", "text,text\nowls,hunt\n", "two columns"),
         ("a.jsonl", JSONL + '{"text": "cut', "line 3: this is not JSON"),
         ("a.jsonl", JSONL + '{"text": 5}', "line 3.*not a string"),

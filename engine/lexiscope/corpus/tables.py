@@ -53,11 +53,7 @@ def layout_of(file: TextFile, column: str | None) -> Layout:
         len(head) == len(objects) == 1 and table.place_in(objects[0]) is not None
     ):
         return "lines"
-    if (
-        ending == "json"
-        and head[0].lstrip().startswith("[")
-        and f'"{table.column}":' in "".join(head)
-    ):
+    if ending == "json" and re.match(r"\s*\[\s*\{", "".join(head)):
         return "array"
     cells = re.split(f"[{_DELIMITERS}]", head[0].strip().replace('"', ""))
     looks_like_header = len(cells) > 1 and table.column in cells and " " not in "".join(cells)
@@ -135,8 +131,13 @@ class _Table:
         if delimiter == "\t":
             # Spreadsheets quote the cells of a TSV file. Data sets leave quotation marks as text.
             try:
-                for _ in rows(quoting):
+                for row in rows(quoting):
                     self.progress.advance(0)
+                    if any(
+                        "\n" in c and c.count("\t") == c.count("\n") * (len(header) - 1)
+                        for c in row
+                    ):
+                        raise csv.Error("stray quotation marks enclose whole rows")
             except csv.Error:
                 quoting = csv.QUOTE_NONE
         reader, line = rows(quoting, self.progress), above + 2
@@ -152,15 +153,25 @@ class _Table:
 
     def _find_header(self) -> tuple[int, str, list[str], int]:
         """How many lines lie above it, its delimiter, its names, and the column's place."""
-        widest: list[str] = []
-        for above, line in enumerate(self.head):
-            splits = [(next(csv.reader([line], delimiter=d)), d) for d in _ONE_COLUMN + _DELIMITERS]
-            for names, delimiter in sorted(splits, key=lambda split: -len(split[0])):
-                if (place := self.place_in(names)) is not None:
-                    return above, delimiter, names, place
-                named = [name for name in names if name.strip()]
-                widest = named if len(named) > len(widest) and len(widest) < 2 else widest
-        raise self._no_such_column(widest, "")
+        found, widest = [], [self.head[0].strip()]
+        for delimiter in _ONE_COLUMN + _DELIMITERS:
+            rows = [next(csv.reader([line], delimiter=delimiter)) for line in self.head]
+            named = [[name for name in row if name.strip()] for row in rows]
+            widest = max(widest, next((n for n in named if len(n) > 1), []), key=len)
+            fullest_above = 0
+            for above, (row, names) in enumerate(zip(rows, named, strict=True)):
+                # A title is narrower than its header. Under a row as wide, this one is data.
+                if (
+                    fullest_above < max(len(names) - 1, 2)
+                    and (place := self.place_in(row)) is not None
+                ):
+                    found.append((above, delimiter, row, place))
+                fullest_above = max(fullest_above, len(names)) if names else 0
+        if not found:
+            raise self._no_such_column(widest, "")
+        return max(
+            found, key=lambda header: (sum(map(bool, header[2])), -header[0], len(header[2]))
+        )
 
     def _no_such_column(self, names: Iterable[str], where: str) -> InputError:
         listed = ", ".join(repr(name[:40]) for name in islice(names, 30))
