@@ -12,7 +12,7 @@ from lexiscope.corpus.downloads import fetch, named
 from lexiscope.corpus.files import reading
 from lexiscope.errors import InputError, LexiscopeError, require
 from lexiscope.formats import FORMATS, HEAD_BYTES, Format, Head
-from lexiscope.storage.atomic import PathLike
+from lexiscope.storage.atomic import PathLike, user_path
 from lexiscope.storage.container import MAGIC, read_record
 from lexiscope.storage.model import Model
 from lexiscope.storage.record import Record, damaged
@@ -74,13 +74,13 @@ def pick(model: Model, wanted: type[_Wanted], name: object) -> _Wanted:
 
 def is_model_file(path: PathLike) -> bool:
     """Whether `load` would know the file, as opposed to it being a corpus."""
-    path = Path(path).expanduser()
+    path = user_path(path)
     return path.is_file() and (_is_ours(path) or _format_of(path) is not None)
 
 
 def model_file(path: PathLike) -> Path:
     """The file that `load` reads. In a Hugging Face folder, that is its tokenizer."""
-    inner = Path(path).expanduser() / "tokenizer.json"
+    inner = user_path(path) / "tokenizer.json"
     return inner if os.path.lexists(inner) else inner.parent
 
 

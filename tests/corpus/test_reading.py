@@ -83,11 +83,13 @@ def test_a_folder_skips_and_names_what_is_not_text(tmp_path):
     ]:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(content)
+    lx.NgramModel.train(lx.Corpus.read("fruit")).save(tmp_path / "model.arpa")
     (tmp_path / "b" / "loop").symlink_to(tmp_path)
     progress = lx.Progress()
     (block,) = lx.Corpus.read(tmp_path).blocks(progress)
     assert block.texts() == ["one", "two"]
     assert ".git (hidden)" in progress.notes[0]
+    assert "model.arpa (a model)" in progress.notes[0]
     assert "c.png (not text)" in progress.notes[0]
     assert list(lx.Corpus.read(tmp_path / "*.txt").sequences()) == ["one"]
 

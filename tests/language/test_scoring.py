@@ -102,3 +102,18 @@ def test_the_lectures_sentences_rank_by_how_well_formed_they_are():
             for each in (GOOD, scrambled_or_nonsense)
         )
         assert max(good) < min(bad)
+
+
+def test_a_typed_token_is_the_models_token_or_is_refused():
+    corpus = lx.Corpus.read("low")
+    model = lx.NgramModel.train(corpus, tokenizer=lx.BPE.train(corpus, merges=9, level="char"))
+    assert model.explain("", "newest").token == "newest</w>"
+    with pytest.raises(lx.SettingError, match="not one token"):
+        lx.NgramModel.train(corpus).explain("", "low lower")
+
+
+def test_a_string_is_not_taken_for_a_corpus():
+    with pytest.raises(lx.InputError, match=r"Corpus\.read"):
+        lx.NgramModel.train("notes.txt")
+    with pytest.raises(lx.InputError, match=r"Corpus\.from_text"):
+        lx.NgramModel.train(lx.Corpus.read("low")).perplexity("low lower")

@@ -107,3 +107,10 @@ def test_a_model_can_come_through_a_pipe(model, saved):
     os.close(writer)
     assert lx.load(f"/dev/fd/{reader}").score("I am") == model.score("I am")
     os.close(reader)
+
+
+def test_settings_may_be_numpy_numbers_and_a_name_may_start_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    corpus = lx.Corpus.read("fruit")
+    lx.NgramModel.train(corpus, np.int64(2), "laplace", alpha=np.float32(0.5)).save("~model.lxs")
+    assert lx.load("~model.lxs").next("love")["apples"] == pytest.approx(0.5 / 4.5)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from lexiscope.errors import require
-from lexiscope.storage.atomic import check_output
+from lexiscope.storage.atomic import check_output, user_path
 from lexiscope_tui.dialogs.form import Answers, Setting
 from lexiscope_tui.literal import literal
 from lexiscope_tui.look import counted
@@ -70,7 +70,7 @@ def _ask_for_file(pane: Pane, title: str, offered: str, write: Callable[[str], N
     def apply(answers: Answers) -> None:
         path = answers["path"]
         check_output(path, pane.workspace.input_paths)
-        if Path(path).expanduser().exists() and path not in warned_of:
+        if user_path(path).exists() and path not in warned_of:
             warned_of.add(path)
             require(False, f"{path} exists. Press Enter again to replace it, or change the name.")
         write(path)

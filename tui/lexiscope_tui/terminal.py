@@ -15,6 +15,10 @@ from lexiscope.errors import InputError
 if TYPE_CHECKING:
     from lexiscope_tui.app import LexiscopeApp
 
+_NO_TERMINAL = (
+    "The app needs a terminal, on stderr too. "
+    "Over SSH use `ssh -t`; in a script see `lexiscope --help`."
+)
 _SECONDS_TO_STOP = 0.35
 # How long a job's Python code may keep the keys waiting. Python's own figure is five times this.
 _SWITCH_SECONDS = 0.001
@@ -22,14 +26,14 @@ _SWITCH_SECONDS = 0.001
 
 def take_keyboard() -> None:
     """Where text is piped in, keep the pipe as `sys.stdin` and read keys from the terminal."""
+    if not os.isatty(2):
+        raise InputError(_NO_TERMINAL)
     if os.isatty(0):
         return
     try:
         keyboard = os.open("/dev/tty", os.O_RDWR)
     except OSError:
-        raise InputError(
-            "The app needs a terminal. Over SSH use `ssh -t`; in a script see `lexiscope --help`."
-        ) from None
+        raise InputError(_NO_TERMINAL) from None
     sys.stdin = os.fdopen(os.dup(0))
     os.dup2(keyboard, 0)
     os.close(keyboard)

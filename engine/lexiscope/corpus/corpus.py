@@ -86,6 +86,15 @@ class Corpus:
         files = tuple(TextFile(name, utf8(document)) for document in documents)
         return cls(name, files, unit, plain=True)
 
+    @staticmethod
+    def check(value: object) -> None:
+        """A string could be a path or the text itself, so neither is taken for a corpus."""
+        if not isinstance(value, Corpus):
+            raise InputError(
+                f"Expected a Corpus, not {type(value).__name__}. "
+                "Make one with Corpus.read(path) or Corpus.from_text(text)."
+            )
+
     @property
     def paths(self) -> list[Path]:
         return [file.content for file in self.files if isinstance(file.content, Path)]

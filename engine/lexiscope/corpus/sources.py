@@ -9,8 +9,10 @@ from pathlib import Path
 
 from lexiscope.corpus.downloads import fetch
 from lexiscope.corpus.files import NotTextError, TextFile, reading
-from lexiscope.errors import InputError
+from lexiscope.errors import InputError, require
+from lexiscope.loading import is_model_file
 from lexiscope.progress import Progress
+from lexiscope.storage.atomic import user_path
 from lexiscope_corpora import CORPORA
 
 
@@ -23,8 +25,9 @@ class Found:
 
 def find_files(source: str, encoding: str, progress: Progress | None = None) -> Found:
     """A path that exists comes before a catalogue entry of the same name."""
-    path = Path(source).expanduser()
+    path = user_path(source)
     if source == "-":
+        require(sys.stdin, "Standard input is closed. Name a file.")
         return Found([TextFile.piped("standard input", sys.stdin.buffer, encoding)])
     if source and os.path.exists(path):  # noqa: PTH110 - Path.exists raises on an overlong name
         if path.is_dir():
@@ -40,7 +43,7 @@ def find_files(source: str, encoding: str, progress: Progress | None = None) -> 
 
 
 def _gather(source: str, paths: list[Path], encoding: str) -> Found:
-    """Every text file at or below `paths`, in name order. Hidden and binary files are skipped."""
+    """Every text file at or below `paths`, in name order, but no hidden file and no model."""
     found = Found()
     seen: set[Path] = set()
     pending = paths[::-1]
@@ -54,6 +57,8 @@ def _gather(source: str, paths: list[Path], encoding: str) -> Found:
         elif path.is_dir():
             with reading(path):
                 pending += sorted(path.iterdir(), reverse=True)
+        elif is_model_file(path):
+            found.skipped.append(f"{path} (a model)")
         elif path.is_file() and _is_text(file := TextFile.at(path, encoding)):
             found.files.append(file)
         else:

@@ -13,7 +13,7 @@ from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.files import TextFile
 from lexiscope.errors import InputError, require
 from lexiscope.progress import Progress
-from lexiscope.storage.atomic import PathLike, check_output, write_atomically
+from lexiscope.storage.atomic import PathLike, check_output, user_path, write_atomically
 
 
 class Split(NamedTuple):
@@ -59,7 +59,7 @@ class Split(NamedTuple):
 
     def save(self, folder: PathLike, inputs: Corpus | None = None) -> list[Path]:
         """Write train.txt, valid.txt and test.txt, none of which may be among the `inputs`."""
-        paths = [Path(folder).expanduser() / f"{name}.txt" for name in self._fields]
+        paths = [user_path(folder) / f"{name}.txt" for name in self._fields]
         try:
             paths[0].parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 from lexiscope.corpus.files import TextFile
 from lexiscope.errors import InputError
-from lexiscope.storage.atomic import PathLike
+from lexiscope.storage.atomic import PathLike, user_path
 
 DELIMITERS = "\t;|,"
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,2})?")
@@ -28,7 +28,7 @@ class Sheet:
 
     @classmethod
     def read(cls, path: PathLike, encoding: str = "utf-8") -> Self:
-        text = TextFile.at(Path(path).expanduser(), encoding).text()
+        text = TextFile.at(user_path(path), encoding).text()
         return cls(Path(path), unicodedata.normalize("NFC", text))
 
     def rows(self, delimiter: str | None, quoted: bool = False) -> list[Row]:

@@ -26,7 +26,7 @@ from lexiscope.language.model import LanguageModel
 from lexiscope.language.scoring import score_block, with_histories
 from lexiscope.native.arrays import F64, I64
 from lexiscope.progress import Progress
-from lexiscope.storage.atomic import PathLike, check_output, write_atomically
+from lexiscope.storage.atomic import PathLike, check_output, user_path, write_atomically
 from lexiscope.storage.scratch import Growing, Scratch
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ def filter_corpus(
     for path in paths:
         check_output(path, corpus.paths)
     as_records = _has_records(corpus)
-    scratch = Scratch(paths[0].expanduser().parent, _SCORES_IN_MEMORY)
+    scratch = Scratch(user_path(paths[0]).parent, _SCORES_IN_MEMORY)
 
     scores = Growing(np.float64, scratch)
     for batch in _scores(model, corpus, as_records, workers):

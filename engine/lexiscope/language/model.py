@@ -108,13 +108,16 @@ class LanguageModel(Model):
 
     def token_id(self, token: str) -> int:
         """The id of one token as a user types it, or of `<unk>` if it has none."""
-        spellings = (token, self.tokenizer.normalize(token))
-        choices = [self.end_id if token == END else None]
-        choices += [*map(self.tokenizer.vocabulary.id, spellings), self.tokenizer.unknown_id]
-        for choice in choices:
-            if choice is not None:
-                return choice
-        raise SettingError(f"{token!r} is not one token of this model. See `lexiscope encode`.")
+        if token == END:
+            return self.end_id
+        for spelling in (token, self.tokenizer.normalize(token)):
+            if (found := self.tokenizer.vocabulary.id(spelling)) is not None:
+                return found
+        ids = self.tokenizer.encode(token)
+        if len(ids) != 1:
+            tokens = self.tokenizer.vocabulary.texts(ids)
+            raise SettingError(f"{token!r} is not one token of this model, but {tokens}. Give one.")
+        return ids[0]
 
     def next(self, prompt: str = "") -> Distribution:
         """What may follow a prompt, which starts a sequence."""

@@ -159,6 +159,7 @@ def score_corpus(
     model: LanguageModel, corpus: Corpus, workers: Workers, report: Callable[[ScoredBlock], Result]
 ) -> Iterator[Result]:
     """What `report` makes of each block's scores, in order."""
+    Corpus.check(corpus)
 
     def read(part: Corpus, progress: Progress) -> Iterator[tuple[Block, list[int]]]:
         return with_histories(model, part.blocks(progress))

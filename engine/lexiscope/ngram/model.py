@@ -30,7 +30,7 @@ from lexiscope.ngram.smoothing.settings import MethodName, Smoothing
 from lexiscope.ngram.stream import lay_out
 from lexiscope.ngram.trie import MAX_ORDER, Trie
 from lexiscope.progress import Progress
-from lexiscope.storage.atomic import PathLike
+from lexiscope.storage.atomic import PathLike, user_path
 from lexiscope.storage.record import Record
 from lexiscope.storage.scratch import Scratch
 from lexiscope.tokenize.tokenized import TokenizedCorpus, TokenizerChoice, tokenize_corpus
@@ -101,7 +101,7 @@ class NgramModel(LanguageModel):
         thresholds = _thresholds(prune, order)
         memory = max(memory_limit() // 2, LEAST_MEMORY) if memory is None else memory
         require(memory >= LEAST_MEMORY, f"--memory must be at least {LEAST_MEMORY / 1e6:.0f}MB.")
-        folder = Path(scratch).expanduser() if scratch else Path() if cluster else None
+        folder = user_path(scratch) if scratch else Path() if cluster else None
         require(not folder or folder.is_dir(), f"There is no folder {scratch} for --scratch.")
         # An order has four arrays, and so has the text. Together they may fill a quarter of it.
         room = Scratch(folder, min(memory, memory_limit()) // (16 * (order + 1)))

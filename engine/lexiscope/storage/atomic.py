@@ -13,16 +13,21 @@ from lexiscope.errors import InputError
 PathLike = str | os.PathLike[str]
 
 
+def user_path(path: PathLike) -> Path:
+    """With `~` expanded. `Path.expanduser` would raise on a file called `~notes.txt`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     """Refuse, before any long work, a path that cannot be written or that is an input."""
-    target = Path(path).expanduser().resolve()
+    target = user_path(path).resolve()
     if target.exists() and not target.is_file():
         raise InputError(f"Cannot write {path}: it is not a regular file. Give a file's name.")
     if not target.parent.is_dir():
         raise InputError(f"Cannot write {path}: there is no folder {target.parent}.")
     if not all(os.access(place, os.W_OK) for place in (target.parent, target) if place.exists()):
         raise InputError(f"Cannot write {path}: permission denied. Choose another place.")
-    sources = (Path(source).expanduser() for source in inputs)
+    sources = (user_path(source) for source in inputs)
     if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
         raise InputError(f"{path} is also an input and would be lost. Choose another output.")
 
@@ -31,7 +36,7 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
 def write_atomically(path: PathLike) -> Iterator[BinaryIO]:
     """Open a file that takes the place of `path` only once it is complete and on the disk."""
     check_output(path)
-    target = Path(path).expanduser().resolve()
+    target = user_path(path).resolve()
     draft = target.with_name(f".lexiscope-{secrets.token_hex(6)}.part")
     try:
         with draft.open("xb") as file:

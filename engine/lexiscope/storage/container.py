@@ -66,7 +66,9 @@ def _stamp(status: os.stat_result) -> tuple[int, int]:
 
 def write_record(path: PathLike, record: Record) -> None:
     chunks: list[memoryview] = []
-    header = json.dumps(_lay_out(record, chunks), sort_keys=True).encode()
+    # A setting may have been given as one of numpy's numbers.
+    entry = _lay_out(record, chunks)
+    header = json.dumps(entry, sort_keys=True, default=lambda number: number.item()).encode()
     header += b" " * (-(_PREAMBLE.size + len(header)) % _ALIGNMENT)
     with write_atomically(path) as file:
         file.write(_PREAMBLE.pack(MAGIC, VERSION, len(header), xxh3_64_intdigest(header)) + header)

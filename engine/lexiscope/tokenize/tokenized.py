@@ -93,6 +93,7 @@ def tokenize_corpus(
     if isinstance(corpus, TokenizedCorpus):
         chosen = corpus.tokenizer
     else:
+        Corpus.check(corpus)
         chosen = choose_tokenizer(tokenizer, lowercase)
         if isinstance(chosen, LookupTokenizer) and chosen.size == 1:
             return _learn(corpus, chosen, min_count, workers, scratch)

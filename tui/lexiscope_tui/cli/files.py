@@ -1,9 +1,7 @@
 """Commands for any model file."""
 
-from pathlib import Path
-
 from lexiscope.loading import model_file
-from lexiscope.storage.atomic import check_output
+from lexiscope.storage.atomic import check_output, user_path
 from lexiscope.storage.container import verify
 from lexiscope.storage.model import Model
 from lexiscope_tui.cli.options import OPENING, Json, Opening
@@ -20,7 +18,7 @@ def info(file: str, /, *, opening: Opening = OPENING, json: Json = False) -> Non
     """
     model = opening.model(file, Model)
     verify(model.to_record())
-    path = Path(file).expanduser()
+    path = user_path(file)
     size = path.stat().st_size if path.is_file() else None
     print_record({"kind": model.kind, **model.describe(), "file_bytes": size}, json)
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -24,7 +23,7 @@ from lexiscope.native.threads import in_order
 from lexiscope.ngram.arpa.spelling import arpa_words, tokenizer_beside
 from lexiscope.ngram.estimator import Estimator
 from lexiscope.ngram.smoothing.settings import Smoothing
-from lexiscope.storage.atomic import PathLike, write_atomically
+from lexiscope.storage.atomic import PathLike, user_path, write_atomically
 from lexiscope.tokenize.lookup import UNKNOWN
 from lexiscope.tokenize.piece_table import PieceTable
 from lexiscope.tokenize.whitespace import Whitespace
@@ -73,7 +72,7 @@ def write_arpa(model: NgramModel, path: PathLike) -> None:
     )
     with write_atomically(path) as file:
         file.writelines(_sections(model.estimator, words, tokenizer.unknown_id is None))
-        beside = tokenizer_beside(Path(path).expanduser())
+        beside = tokenizer_beside(user_path(path))
         if beside.exists() or not isinstance(tokenizer, Whitespace) or tokenizer.lowercase:
             tokenizer.save(beside)
 
