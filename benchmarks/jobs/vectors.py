@@ -8,9 +8,9 @@ from typing import Any
 from benchmarks.job import Figures, Job, Peer, Trial
 
 DIM, MIN_COUNT = 100, 5
-# Each method runs at its peer's default rate, so that both do the same work.
+# Both contenders run at the default rate of the method's own tool.
 WORD2VEC = {"window": 5, "negative": 5, "sample": 1e-4, "epochs": 3}
-WORD2VEC_RATE = 0.025
+RATES = {"skipgram": 0.025, "cbow": 0.05}
 FASTTEXT = WORD2VEC | {"epochs": 1, "learning_rate": 0.05}
 GLOVE = {"window": 10, "epochs": 3, "x_max": 10, "learning_rate": 0.05}
 ANALOGY_WORDS = 30_000
@@ -42,7 +42,7 @@ def gensim(method: str, trial: Trial) -> None:
             sg=int(method == "skipgram"),
             vector_size=DIM,
             min_count=MIN_COUNT,
-            alpha=WORD2VEC_RATE,
+            alpha=RATES[method],
             workers=trial.threads,
             seed=trial.seed,
             **WORD2VEC,
@@ -118,7 +118,7 @@ JOBS = [
         Job(
             method,
             f"{title}: 100-d, window 5, 5 negatives, sample 1e-4, 3 epochs",
-            partial(ours, method, WORD2VEC | {"learning_rate": WORD2VEC_RATE}),
+            partial(ours, method, WORD2VEC | {"learning_rate": RATES[method]}),
             [Peer("gensim", partial(gensim, method), modules=["gensim"])],
             judge=quality,
         )

@@ -48,3 +48,21 @@ def test_errors_are_one_line_and_spare_the_old_file(cli, fruit, arguments, messa
     assert message in error
     assert "\x1b" not in error
     assert Path("v.lxs").read_bytes() == before
+
+
+def test_every_trainer_is_a_command_and_resuming_spares_the_old_file(cli):
+    for method, label in [("cbow", "cbow"), ("glove", "glove"), ("svd --weighting log", "svd-l")]:
+        assert (
+            f"{label} 8-d" in cli("train", *method.split(), "fruit", "--dim", 8, "-o", "v.vec").err
+        )
+    assert cli("train", "fasttext", "fruit", "--buckets", 999, "-o", "f.bin").status == 0
+    resume = ("train", "fasttext", "gustave", "--resume", "f.bin", "-o")
+    assert "also an input" in cli(*resume, "f.bin").error
+    assert cli(*resume, "g.lxs").status == 0
+    assert cli("subwords", "g.lxs", "where", "--json").rows[0]["subword"] == "<wh"
+    assert len(cli("similar", "f.bin", "aples", "--first", 2, "--json").rows) == 2
+    assert cli("train", "skipgram", "gustave", "--resume", "v.vec", "-o", "s.lxs").status == 0
+    assert cli("convert", "s.lxs", "s.bin").status == 0
+    places = cli("axis", "s.bin", "apples", "am", "--limit", 2, "--json").rows
+    assert places[0]["position"] < 0 < places[1]["position"]
+    assert "do not predict" in cli("contexts", "s.bin", "am").error

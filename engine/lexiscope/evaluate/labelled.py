@@ -25,8 +25,8 @@ def read_labelled(sheet: Sheet) -> list[Example]:
         if examples := _examples(sheet, rows[top:], width):
             return examples
     raise InputError(
-        f"{sheet.path} has no labelled texts. Each row needs a label and a text, with two or more "
-        "labels that recur. In a table, name the columns label and text."
+        f"{sheet.path} has no labelled texts, whose labels must recur. Each row needs a label and "
+        "a text, or for other kinds of set two words and a rating, or four words."
     )
 
 
@@ -86,4 +86,4 @@ def _examples(sheet: Sheet, rows: list[Row], width: int) -> list[Example] | None
         if cells[text].startswith(_FASTTEXT_PREFIX):
             raise sheet.fault(row, "this text has several labels. Give each text one.")
         examples.append((cells[label].removeprefix(_FASTTEXT_PREFIX).casefold(), cells[text]))
-    return examples
+    return examples if any(text for _, text in examples) else None

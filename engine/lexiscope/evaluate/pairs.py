@@ -71,4 +71,5 @@ def _is_heading(cells: list[str], rating: int) -> bool:
     if len(cells) > rating and re.match(r"[-+.]?\d", cells[rating]):
         return False
     numbered = cells[0][:-1] == cells[1][:-1] and len(cells) > 2  # such as A, B or mot1, mot2
-    return numbered or " " in cells[0] or any(map(_HEADING.match, cells[rating:]))
+    titled = " " in cells[0] or not cells[1]
+    return numbered or titled or any(map(_HEADING.match, cells[rating:]))

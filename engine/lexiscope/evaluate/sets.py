@@ -61,4 +61,4 @@ def kind_of(sheet: Sheet) -> Kind:
     lines = [cells for _, cells in question_rows(start)]
     headed = any(cells[0].startswith(":") for cells in lines[:10])
     fours = [cells for cells in lines if len(cells) == 4 and cells[0].isalpha()]
-    return "analogy" if headed or len(fours) > 0.9 * len(lines) else "classification"
+    return "analogy" if headed or len(fours) > max(0.9 * len(lines), 1) else "classification"
