@@ -37,7 +37,7 @@ async def test_sentences_are_added_ranked_and_removed(drive):
         await user.press("escape", "s", "d", "d", "d")
         assert "Type a sentence and press Enter" in user.text
         await user.press("slash")
-        for text in ("qzx [/b] vvk", " ", "I am Gustave"):
+        for text in ("qzx [/b] vvk", " ", "<s>", "I am Gustave"):
             await user.type(text)
             await user.press("enter")
         assert sentences(user) == ["I am Gustave", "qzx [/b] vvk"]

@@ -156,6 +156,8 @@ class LexiscopeApp(Guarded, OrderedKeys[None]):
                 self.pane.display = True
                 if self.pane.parent is None:
                     await self._stage.mount(self.pane)
+                if not self._started:
+                    self.pane.wait("Opening…")
         self.pane.take_focus()
         self.workspace_changed()
         if visit is not None:

@@ -85,8 +85,8 @@ def _versions(explanation: Explanation, width: int) -> Iterator[list[Text]]:
     yield working
     yield [each for step in steps for each in _working(step, _essentials(step), named, width)]
     if len(steps) == 1 and "fit" in (facts := steps[0].facts):
-        terms = f"exp(fit {facts['fit']:.2f} + bias {facts['bias']:.2f}"
-        yield _clauses([f"{terms} − ln Σ {facts['log_sum']:.2f})"], width)
+        logit = f"exp(fit {facts['fit']:.2f} + bias {facts['bias']:.2f}"
+        yield flow([line(logit), line(f"− ln Σ {facts['log_sum']:.2f})")], line(" "), width)
     cells = [_brief(step) for step in steps]
     for across in range(len(cells), 1, -1):
         if (grid := _grid(cells, across))[0].cell_len <= width:
@@ -102,8 +102,10 @@ def _roomy(step: Step, total: float, named: int, width: int) -> list[Text]:
         (step.name.ljust(named), STRONG),
         (probability(step.share).ljust(_SHARE_WIDTH), STRONG),
         share,
-        (f"  after “{spelled(step.context)}”" if step.context else "", QUIET),
     )
+    after = line((f"  after “{spelled(step.context)}”", QUIET))
+    if step.context and heading.cell_len + after.cell_len <= width:
+        heading.append_text(after)
     working = _clauses(step.formula.split("; "), width - _NAME_WIDTH)
     return [heading, *(line(" " * _NAME_WIDTH, each) for each in working)]
 

@@ -27,7 +27,7 @@ class ScorePane(TwoModelPane):
         P(w₁ … wₙ)      P(w₁) · P(w₂ | w₁) · … · P(</s> | w₁ … wₙ)
         surprisal       −log₂ P(w | h)
         perplexity      2 to the mean surprisal
-        bits per byte   all the bits, with those to spell unknown words, ÷ bytes
+        bits per byte   (surprisals + spelling of unknown words) ÷ bytes
 
     Sentences are ranked by bits per byte, since perplexity makes gibberish look likely when
     <unk> is common.

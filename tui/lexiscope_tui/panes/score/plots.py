@@ -30,7 +30,7 @@ class ByOrder(Panel):
         if not (chosen and curves):
             self.show([])
             return
-        method = chosen.method or next(each.method for each in results if each.method)
+        method = chosen.method or "kneser-ney"
         own = curves.pop(method, {})
         # Laplace climbs so far that it would flatten the rest, so it too shows only if chosen.
         others = (curve for name, curve in curves.items() if name != "laplace")

@@ -35,17 +35,20 @@ class Surprisals(Panel):
         first = self.chosen // _PAGE * _PAGE
         tokens = dict(enumerate(self.sequence.surprisals[first : first + _PAGE], first))
         roomy = height >= _ROOMY_HEIGHT
-        below = self._product(tokens, width, 2 if roomy else 1)
+        bands, chosen = self._bands(tokens, width)
+        below = self._product(tokens, width, 2 if roomy or 2 * len(bands) + 3 <= height else 1)
         below += flow(self._totals(), line((" · ", QUIET)), width)[: 2 if roomy else 1]
         below = [line(), *below, legend()] if roomy else below
-        bands, chosen = self._bands(tokens, width)
         with_bars = roomy and 3 * len(bands) + len(below) <= height
         room = max((height - len(below)) // 2, 1)
         top = max(min(chosen - room + 1, len(bands) - room), 0)
         rows = [row for band in bands[top : top + room] for row in band[not with_bars :]]
         if top + room < len(bands):
             rows[-2].append("…", QUIET)
-        return rows + [line()] * (not roomy and len(rows) + len(below) < height) + below
+        spare = height - len(rows) - len(below)
+        if roomy:
+            below[-1:-1] = [line()] * spare
+        return rows + [line()] * (not roomy and spare > 0) + below
 
     def _bands(self, tokens: dict[int, Surprisal], width: int) -> tuple[list[list[Text]], int]:
         """Rows of tokens, each between its bars and its bits, and which has the chosen token."""

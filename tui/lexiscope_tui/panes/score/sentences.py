@@ -11,6 +11,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
 import lexiscope as lx
+from lexiscope.corpus.units import without_markers
 from lexiscope.progress import Progress
 from lexiscope_tui.dialogs.picker import Picker
 from lexiscope_tui.export import Export
@@ -58,13 +59,15 @@ class Sentences(Guarded, Vertical):
         self._models = both(first, second)
         self._labels = [used.label for used in (first, second) if used]
         examples = EXAMPLES.get(self._pane.workspace.text.sources[0], ())
+        chosen = self._ranking.sequence
         if examples != self._examples:
             own = [each for each in self._kept if each not in self._examples]
             self._kept, self._examples = [*examples, *own], examples
+            chosen = 0
         for reading, label in zip(self._readings, self._labels, strict=False):
             title = (label,) if second else ("Surprisal", "in bits, under each token")
             reading.surprisals.set_title(*title)
-        self._rank(self._file, self._ranking.sequence)
+        self._rank(self._file, chosen)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         typing = self._input.has_focus
@@ -75,7 +78,7 @@ class Sentences(Guarded, Vertical):
     # The list.
 
     def add(self, text: str) -> None:
-        if text.strip():
+        if without_markers(text).strip():
             self._kept += [text] * (text not in self._kept)
             self._rank(None, self._kept.index(text))
 
