@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 CONNECT_SECONDS = 10
 
+_LOOPBACK = "127.0.0.1"
 # Dask serves pages about itself even with no dashboard.
 _NO_PAGES = {f"distributed.{role}.http.routes": () for role in ("scheduler", "worker")}
 
@@ -27,6 +28,8 @@ def connect(address: str, workers: int | None = None) -> Iterator[Client]:
         import cryptography  # noqa: F401 - for a local cluster's keys
         import dask.config
         import distributed
+        from distributed.comm import resolve_address
+        from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise ClusterError("--cluster needs Dask: pip install 'lexiscope[cluster]'") from None
     require(address.strip(), "--cluster takes local, or a scheduler's address.")
@@ -36,34 +39,44 @@ def connect(address: str, workers: int | None = None) -> Iterator[Client]:
     )
     make_client: Any = distributed.Client
     with ExitStack() as stack:
+        stack.enter_context(silence_logging_cmgr(logging.CRITICAL))
+        local = None
         if address == "local":
-            count = thread_count(workers)
             stack.enter_context(dask.config.set(_NO_PAGES))
+            local = stack.enter_context(_start(thread_count(workers)))
         try:
-            target = stack.enter_context(_local(count)) if address == "local" else address
+            target = local or resolve_address(address)
             client = make_client(target, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise ClusterError(
-                f"Cannot reach a Dask scheduler at {address} ({str(error).splitlines()[0]}). "
+                f"Cannot reach a Dask scheduler at {address} ({error}). "
                 "Check that it is running, and its address, as in tcp://node1:8786."
             ) from error
         stack.callback(client.close)
         yield client
 
 
-def _local(workers: int) -> Any:
+def _start(workers: int) -> Any:
     import distributed
 
     make_cluster: Any = distributed.LocalCluster
-    return make_cluster(
-        n_workers=workers,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        # A scheduler runs whatever it is sent, and other users of this machine reach loopback too.
-        security=True,
-        protocol="tls://",
-        # Dask would count mapped files against a limit, and stop workers that hold nothing.
-        memory_limit=0,
-        silence_logs=logging.CRITICAL,
-    )
+    try:
+        return make_cluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            host=_LOOPBACK,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"},
+            # A scheduler runs whatever it is sent, and this machine's other users reach it too.
+            security=True,
+            protocol="tls://",
+            # Dask would count mapped files against a limit, and stop workers that hold nothing.
+            memory_limit=0,
+            # Ctrl-C reaches the workers as well, and it is for this process to stop them.
+            preload=["import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"],
+            silence_logs=logging.CRITICAL,
+        )
+    except (OSError, RuntimeError) as error:
+        raise ClusterError(
+            f"Cannot start workers here ({error}). Try fewer --threads. "
+            'A script must start them under `if __name__ == "__main__":`.'
+        ) from error

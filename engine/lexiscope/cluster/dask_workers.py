@@ -113,5 +113,5 @@ def _explained(client: Any) -> Iterator[None]:
         if client.status == "running" and not isinstance(error, CancelledError | OSError):
             raise
         raise ClusterError(
-            f"The cluster failed ({error}). Check that its scheduler is running, and try again."
+            "Lost touch with the cluster. Check that its scheduler is running, and try again."
         ) from error
