@@ -159,3 +159,15 @@ def test_filters_agree_with_transformers(model, seed, temperature, top_k, top_p,
     decoding = lx.Decoding(False, temperature, top_k, top_p, min_p, repetition_penalty=1.3)
     decoded = decoding.apply(Distribution(model, [2, 3], probabilities))
     assert decoded.probabilities == pytest.approx(scores.softmax(1)[0].numpy())
+
+
+@pytest.mark.parametrize("top_p", [0.3, 0.8, 0.999])
+def test_a_wide_nucleus_is_the_likeliest_with_ties_to_the_lower_id(top_p):
+    text = " ".join(f"w{n}" for n in range(3000) for _ in range(1 + n % 3))
+    distribution = lx.NgramModel.train(lx.Corpus.from_text(text), 1, "mle").next()
+    probabilities = distribution.probabilities
+    ranked = np.argsort(-probabilities, kind="stable")
+    count = int((np.cumsum(probabilities[ranked]) < top_p).sum()) + 1
+    kept = np.flatnonzero(lx.Decoding(top_p=top_p).apply(distribution).probabilities)
+    assert count > 256
+    assert kept.tolist() == sorted(ranked[:count].tolist())

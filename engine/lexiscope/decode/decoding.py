@@ -15,6 +15,7 @@ from lexiscope.native.arrays import F64, I64, largest
 
 MAX_BEAMS = 1000
 
+_USUAL_NUCLEUS = 256
 _ROUNDING = 1e-12  # so that 0.3 + 0.2 reaches a top-p of 0.5
 
 
@@ -99,10 +100,13 @@ def _only(weights: F64, ids: I64) -> F64:
 def _nucleus(weights: F64, top_p: float) -> I64:
     """The likeliest ids, up to and including the one that crosses `top_p`."""
     target = top_p * weights.sum() * (1 - _ROUNDING)
-    count = 64
-    while True:  # the nucleus is usually small, so rank only as much as it takes
-        ids = largest(weights, count)
-        cumulative = np.cumsum(weights[ids])
-        if cumulative[-1] >= target or count >= len(weights):
-            return ids[: np.searchsorted(cumulative, target) + 1]
-        count *= 8
+    ids = largest(weights, _USUAL_NUCLEUS)
+    cumulative = np.cumsum(weights[ids])
+    if cumulative[-1] >= target:
+        return ids[: np.searchsorted(cumulative, target) + 1]
+    # A flat distribution needs much of the vocabulary. Values sort many times faster than ids.
+    falling = np.sort(weights)[::-1]
+    count = min(int(np.searchsorted(np.cumsum(falling), target)) + 1, len(weights))
+    least = falling[count - 1]
+    above, tied = np.flatnonzero(weights > least), np.flatnonzero(weights == least)
+    return np.append(above, tied[: count - len(above)])
