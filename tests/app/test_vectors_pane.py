@@ -38,7 +38,8 @@ async def test_a_small_file_shows_similarity_frequency_and_loss(drive, tmp_path,
         await user.type("apples")
         vectors = user.app.pane.in_use.model
         cosine = f"{vectors.similarity('apples', 'oranges'):.3f}"[1:]
-        assert user.row("▸")[:4] == ["▸", "oranges", "1", cosine]
+        assert user.row("▸")[:3] == ["▸", "oranges", cosine]
+        assert user.row("▸")[4] == "1"
         assert f"Loss {vectors.losses[-1]:.3f}, epoch 100" in user.text
 
 
@@ -198,3 +199,12 @@ async def test_two_models_side_by_side_and_in_the_table(drive, tmp_path, cli):
         assert "skipgram 100-d" in user.lines[0]
         assert "Nearest to apples" in user.text
     assert [cli(*command).status for command in commands] == [0, 0, 0]
+
+
+async def test_several_files_are_all_kept_and_none_is_written_over(drive, royal, tmp_path):
+    (tmp_path / "other.txt").write_text("king 1.0 0.5\nqueen 1.0 0.4\njack 0.0 1.0\n")
+    async with drive(royal, "other.txt", pane="vectors") as user:
+        await user.press(*"king", "down", "v", "enter")
+        assert user.row("Nearest to king", "other.txt")
+        assert "in both top tens: 1" in user.text
+        assert Path("other.txt") in user.app.workspace.input_paths

@@ -238,6 +238,7 @@ class LexiscopeApp(Guarded, OrderedKeys[None]):
     def _opened(self, opened: Opened) -> None:
         self.use_text(opened.text)
         self.workspace.models.update(opened.models)
+        self.workspace.vector_files += opened.vectors
         self.workspace.shelve(opened.models.get("language"), *opened.rivals)
         self.workspace.rival = next(iter(opened.rivals), self.workspace.rival)
         if opened.models and self.pane.ROLE not in opened.models:

@@ -21,6 +21,7 @@ class Opened:
     models: dict[Role, InUse] = field(default_factory=dict)
     rivals: list[InUse] = field(default_factory=list)
     """Language models after the first."""
+    vectors: list[InUse] = field(default_factory=list)
 
 
 def open_paths(
@@ -55,8 +56,11 @@ def open_paths(
             opened.text = opened.text.changed(path, opened.text.unit)
         elif isinstance(model, lx.LanguageModel) and "language" in opened.models:
             opened.rivals.append(InUse(model, path))
+        elif model.kind == "vectors":
+            opened.vectors.append(InUse(model, path))
+            opened.models["vectors"] = opened.vectors[0]
         else:
-            opened.models["vectors" if model.kind == "vectors" else "language"] = InUse(model, path)
+            opened.models["language"] = InUse(model, path)
     return opened
 
 

@@ -173,6 +173,8 @@ class Workspace:
     """A second language model, to show beside the one in use."""
     shelf: list[InUse] = field(default_factory=list)
     """Language models that were opened or took long to make, and may be wanted again."""
+    vector_files: list[InUse] = field(default_factory=list)
+    """Word vectors that were opened, to compare with those in use."""
 
     def shelve(self, *models: InUse | None) -> None:
         self.shelf = list(dict.fromkeys([*self.shelf, *filter(None, models)]))
@@ -180,7 +182,7 @@ class Workspace:
     @property
     def input_paths(self) -> list[Path]:
         """Files that must not be written over."""
-        models = (*self.models.values(), *self.shelf)
+        models = (*self.models.values(), *self.shelf, *self.vector_files)
         return [*self.text.paths, *(Path(used.path) for used in models if used.path)]
 
     def switch_to(self, text: OpenText) -> None:

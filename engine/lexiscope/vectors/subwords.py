@@ -20,6 +20,7 @@ from lexiscope.vectors.settings import LONGEST_SUBWORD
 
 END_OF_LINE = b"</s>"
 """A word of fastText's own, which has no subwords."""
+LONGEST_WORD = 10_000
 _WORDS_AT_ONCE = 1 << 14
 
 

@@ -19,7 +19,7 @@ from lexiscope.tokenize.vocabulary import Vocabulary
 from lexiscope.vectors import cbow, fasttext, glove, resuming, skipgram, svd, word2vec
 from lexiscope.vectors.run import Run
 from lexiscope.vectors.settings import Settings
-from lexiscope.vectors.subwords import Hashing, Subwords, bags_of, word_vectors
+from lexiscope.vectors.subwords import LONGEST_WORD, Hashing, Subwords, bags_of, word_vectors
 from lexiscope.vectors.vectors import Vectors
 
 
@@ -99,6 +99,11 @@ def _predict(
     settings, dim, used = run.settings, run.settings.dim, np.zeros(0, np.int64)
     hashing = Hashing(int(settings.min_n), int(settings.max_n), int(settings.buckets))
     if settings.method == "fasttext":
+        require(
+            words.spellings.lengths.max() <= LONGEST_WORD,
+            f"A word is over {LONGEST_WORD:,} bytes, too long to cut into subwords. "
+            "Use a higher --min-count, or another --tokenizer.",
+        )
         run.progress.start("Hashing subwords")
         kept = earlier.subwords.used if earlier and earlier.subwords else used
         bags, used = bags_of(words.spellings, hashing, kept)

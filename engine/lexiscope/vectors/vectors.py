@@ -202,7 +202,7 @@ class Vectors(Model):
     def _find(self, word: str) -> int | None:
         normal = self.tokenizer.normalize(word)
         # BPE spells a whole word with the space before it, or with a mark after it.
-        spellings = [f" {normal}", f"{normal}</w>", normal]
+        spellings = [f" {normal}", f"{normal}</w>", normal, word]
         if len(word) > 2 and word[0] == word[-1] == '"':
             spellings.append(word[1:-1])
         return next((self._rows[each] for each in spellings if each in self._rows), None)

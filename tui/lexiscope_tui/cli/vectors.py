@@ -37,7 +37,10 @@ def similar(
     vectors: VectorsFile, /, *word: Query, limit: Limit = 10, options: Options = OPTIONS
 ) -> None:
     """List the nearest words by cosine."""
-    print_rows(_COLUMNS, options.open(vectors).similar(" ".join(word), limit), options.json)
+    model, query = options.open(vectors), " ".join(word)
+    print_rows(_COLUMNS, model.similar(query, limit), options.json)
+    for unseen in (term for _, term in model.terms(query) if term not in model):
+        note(f"{unseen!r} was not seen in training, so its vector is made of its subwords.")
 
 
 def analogy(

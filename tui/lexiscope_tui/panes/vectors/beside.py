@@ -119,12 +119,16 @@ class ViewingPane(Pane):
             warm(progress, "lexiscope.vectors", "lexiscope.tokenize", "lexiscope.native.decimals")
             return InUse(lx.load(path, lx.Vectors, progress=progress), path)
 
+        def opened(used: InUse) -> None:
+            self.workspace.vector_files.append(used)
+            chosen(self._shelf.keep(used))
+
         def picked(path: str | None) -> None:
             if path:
                 self.job(
                     "Opening",
                     partial(load, path),
-                    lambda used: chosen(self._shelf.keep(used)),
+                    opened,
                     key="open",
                 )
 

@@ -21,17 +21,17 @@ class Neighbours(Table):
     def __init__(self) -> None:
         columns = [
             Column("word", 14, grow=1),
-            Column("frequency", 9, align="right"),
             Column(" similarity", 14, grow=5),
+            Column("frequency", 9, align="right"),
         ]
         super().__init__(columns, "Neighbours")
 
     def present(self, vectors: lx.Vectors, answer: Answer, cursor: int) -> None:
         rows: list[Row] = [
-            (token_label(word), _count(frequency), Bar(cosine, cosine_label(cosine).rjust(5)))
+            (token_label(word), Bar(cosine, cosine_label(cosine).rjust(5)), _count(frequency))
             for word, cosine, frequency in answer.neighbours
         ]
-        rows += [(token_label(w), _count(vectors.frequency(w))) for w in answer.spellings]
+        rows += [(token_label(w), "", _count(vectors.frequency(w))) for w in answer.spellings]
         self.empty = "No word is spelled much like it." if answer.unknown else ""
         if answer.terms:
             self.set_title(f"Nearest to {_formula(answer)}")

@@ -160,8 +160,8 @@ Good neighbours take a million words or so, and good analogies many more."""
 
     def _use(self, vectors: lx.Vectors | None) -> None:
         self._vectors, self._live_losses, self._answer = vectors, None, Answer()
-        if self.in_use:
-            self._shelf.keep(self.in_use)
+        for used in filter(None, [*self.workspace.vector_files, self.in_use]):
+            self._shelf.keep(used)
         if self.has_class("-scoring"):
             self._show_scores(False)
         self._curve.present(vectors.losses if vectors else [], "None recorded.")

@@ -1,11 +1,13 @@
-"""The evaluation table: a row for each model, and a column for each set."""
+"""The evaluation table: a column for each model, and a row for each set."""
 
 from __future__ import annotations
 
 import math
 import shlex
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import Binding, BindingType
 
 import lexiscope as lx
 from lexiscope.errors import SettingError, require
@@ -51,11 +53,20 @@ def evaluate(models: Sequence[Shelved], sets: Sequence[str], progress: Progress)
 class Scores(Table):
     """Sets run down the side, where there is room for any number, with their sections."""
 
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right,l", "turn(1)", "more models", tooltip="Bring the next model into view"),
+        Binding("left,h", "turn(-1)", "more models", tooltip="Bring the last one back"),
+    ]
+
     def __init__(self) -> None:
         super().__init__(title="Scores", id="scores")
         self.results: Results = {}
 
-    def present(self, results: Results) -> None:
+    def action_turn(self, step: int) -> None:
+        models = list(self.results.items())
+        self.present(dict(models[step:] + models[:step]), self.cursor)
+
+    def present(self, results: Results, cursor: int = 0) -> None:
         self.results = results
         tables = [
             [row for s in scores for row in s.rows(sections=True)] for scores in results.values()
@@ -64,11 +75,11 @@ class Scores(Table):
         names = [model.name.removesuffix(" 100-d") for model in results]
         self.columns = [
             Column("set", 13, grow=1),
-            Column("metric", 8, grow=1),
+            Column("metric", 12),
             *(Column(name, 11, align="right") for name in names),
         ]
         rows: list[Row] = []
-        for across in zip(*tables, strict=True):
+        for across in sorted(zip(*tables, strict=True), key=lambda rows: ": " in rows[0][0]):
             name, metric = across[0][:2]
             known = [row[2] for row in across if not math.isnan(row[2])]
             best = max(known) if len(set(known)) > 1 else None
@@ -80,8 +91,10 @@ class Scores(Table):
                 for _, _, score, coverage, *_ in across
             ]
             _, part, section = name.partition(": ")
-            rows.append([f"  {section}" if part else name, metric, *cells])
-        self.set_rows(rows)
+            rows.append(
+                [f"  {section}" if part else name, metric.removesuffix(" baseline"), *cells]
+            )
+        self.set_rows(rows, cursor)
 
     def export(self) -> Export:
         columns = ["model", "set", "metric", "score", "coverage", "covered", "total"]

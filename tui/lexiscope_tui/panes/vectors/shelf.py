@@ -15,7 +15,7 @@ from lexiscope_tui.workspace import InUse
 if TYPE_CHECKING:
     import lexiscope as lx
 
-_MOST_KEPT = 10
+_MOST_TRAINED = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,14 +38,15 @@ class Shelf:
         self.models: list[Shelved] = []
 
     def keep(self, used: InUse) -> Shelved:
-        """The oldest makes way once there are many, since each may be large."""
+        """Of those trained here, the oldest makes way once there are many."""
         if found := next((each for each in self.models if each.used.model is used.model), None):
             return found
         name = Path(used.path).name if used.path else used.model.label
         taken = {each.name for each in self.models}
         names = (name if number == 1 else f"{name} ({number})" for number in count(1))
         shelved = Shelved(used, next(name for name in names if name not in taken))
-        self.models = [*self.models, shelved][-_MOST_KEPT:]
+        stale = [each for each in self.models if not each.used.path][: 1 - _MOST_TRAINED]
+        self.models = [each for each in (*self.models, shelved) if each not in stale]
         return shelved
 
 
