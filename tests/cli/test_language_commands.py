@@ -93,6 +93,7 @@ def test_arpa_goes_wherever_a_model_goes(cli):
     [
         ("stats nowhere.txt", "nowhere.txt does not exist"),
         ("stats empty.txt", "empty.txt is empty"),
+        ("stat fruit", "Did you mean stats"),
         ("stats m.lxs", "not a text file"),
         ("stats text.lxs --encoding hex", "no encoding"),
         ("stats fruit --threads 0", "--threads"),
@@ -156,3 +157,13 @@ def test_help_imports_no_numba():
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "perplexity" in run.stdout
     assert " numba" not in run.stderr
+
+
+def test_tokens_that_hold_spaces_are_spelled_as_arpa_spells_them(cli):
+    assert cli("tokenize", "--tokenizer", "chars", stdin="a %<unk>").out == "a %20 %25 <unk>\n"
+    cli("train", "bpe", "likes", "-o", "b.lxs", "--merges", 99)
+    assert cli("tokenize", "--tokenizer", "b.lxs", stdin="we love").out == "we %20love\n"
+    trained = cli("train", "ngram", "likes", "-o", "m.arpa", "--tokenizer", "b.lxs")
+    assert "m.arpa.tokenizer.lxs" in trained.err
+    Path("m.arpa.tokenizer.lxs").unlink()
+    assert "subwords" in cli("score", "m.arpa", stdin="we love").err

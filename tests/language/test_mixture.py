@@ -1,3 +1,4 @@
+import gzip
 from pathlib import Path
 
 import numpy as np
@@ -137,3 +138,12 @@ def test_split_train_mix_and_compare(cli):
         second["log10_prob"]
     )
     assert first["log10_prob"] != second["log10_prob"]
+
+
+def test_a_training_file_is_known_however_it_is_saved(tmp_path):
+    (tmp_path / "a.txt").write_text("owls hunt\nat night\n")
+    (tmp_path / "b.txt").write_text("we row\n")
+    model = lx.NgramModel.train(lx.Corpus.read(tmp_path))
+    (tmp_path / "a.gz").write_bytes(gzip.compress("owls hunt\r\nat night".encode("utf-16")))
+    assert model.was_trained_on(lx.Corpus.read(tmp_path / "a.gz"))
+    assert not model.was_trained_on(lx.Corpus.from_text("owls sleep"))

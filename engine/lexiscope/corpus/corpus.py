@@ -26,6 +26,7 @@ from lexiscope_corpora import DEFAULT_CORPUS
 _Item = TypeVar("_Item")
 
 _SKIPPED_NAMES = 8
+_OPENING, _MOST_OPENINGS = 1 << 16, 1000
 _LINE_ENDING = re.compile(r"\r\n?")
 
 
@@ -127,6 +128,14 @@ class Corpus:
 
     def layout(self, file: TextFile) -> Layout:
         return "text" if self.plain else layout_of(file, self.column)
+
+    @cached_property
+    def openings(self) -> list[str]:
+        """A hash of how each of the first files begins, by which it is known again however it is
+        saved, compressed or grouped with others."""
+        heads = (next(file.chunks())[:_OPENING].strip() for file in self.files[:_MOST_OPENINGS])
+        column = self.column or ""
+        return sorted({xxhash.xxh3_64_hexdigest(utf8(column + head)) for head in heads if head})
 
     def blocks(self, progress: Progress | None = None) -> Iterator[Block]:
         """Whole sequences, without line endings. Blank ones are skipped."""

@@ -58,7 +58,7 @@ class LanguageModel(Model):
     boundaries = True
     """Whether sequences start with `<s>` and end with `</s>`."""
     origin: dict[str, Any]
-    """Where it came from: `Corpus.origin`, for a model that was trained here."""
+    """Where it came from: for a model trained here, its corpus's `origin` and `openings`."""
 
     @abstractmethod
     def probabilities(self, history: Sequence[int]) -> F64:
@@ -91,8 +91,12 @@ class LanguageModel(Model):
         return Speller(self.tokenizer)
 
     def was_trained_on(self, corpus: Corpus) -> bool:
-        """Whether this is the very corpus that made the model. A part of it goes unnoticed."""
-        return self.origin.get("fingerprint") == corpus.origin["fingerprint"]
+        """Whether any of these files went into the model. Copied text may go unseen."""
+        return not set(self.origin.get("openings", ())).isdisjoint(corpus.openings)
+
+    @property
+    def described_origin(self) -> dict[str, Any]:
+        return {name: value for name, value in self.origin.items() if name != "openings"}
 
     def history(self, prompt: str) -> list[int]:
         """The ids of a prompt. A line break ends a sequence."""

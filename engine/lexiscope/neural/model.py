@@ -103,7 +103,7 @@ class NeuralModel(LanguageModel):
         last = epochs or max(DEFAULT_EPOCHS, _LEAST_STEPS // steps)
 
         def model(state: Training | None) -> NeuralModel:
-            origin = text.corpus.origin
+            origin = {**text.corpus.origin, "openings": text.corpus.openings}
             return cls(text.tokenizer, training.best, chosen, origin, training.epochs, state)
 
         progress.start("Training", (last - len(training.epochs)) * len(trainer.examples))
@@ -175,7 +175,7 @@ class NeuralModel(LanguageModel):
 
         ids = np.flatnonzero(np.arange(self.end_id) != self.tokenizer.unknown_id)
         words = Vocabulary(self.tokenizer.vocabulary.take(ids))
-        settings = {"method": "neural", **self.origin}
+        settings = {"method": "neural", **self.described_origin}
         return Vectors(words, self.network.embeddings[ids], self.tokenizer, settings=settings)
 
     @property
@@ -192,7 +192,7 @@ class NeuralModel(LanguageModel):
             "checkpoint": self.training is not None,
             "tokenizer": self.tokenizer.label,
             "vocabulary": self.tokenizer.size,
-            **self.origin,
+            **self.described_origin,
         }
 
     def to_record(self) -> Record:

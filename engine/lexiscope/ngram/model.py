@@ -119,6 +119,7 @@ class NgramModel(LanguageModel):
         )
         chosen = tokens.tokenizer
         origin = {**tokens.corpus.origin, "min_count": min_count, "prune": thresholds}
+        origin["openings"] = tokens.corpus.openings
         if any(thresholds):
             needed = 2 * _PRUNING_BYTES * int(np.sort(tokens.counts)[-workers.threads :].sum())
             require(needed <= memory, f"--prune needs --memory {needed / 1e9 + 0.05:.1f}GB here.")
@@ -197,7 +198,7 @@ class NgramModel(LanguageModel):
             "tokenizer": self.tokenizer.label,
             "lowercase": self.tokenizer.normalize("A") == "a",
             "vocabulary": self.tokenizer.size,
-            **self.origin,
+            **self.described_origin,
         }
 
     @classmethod

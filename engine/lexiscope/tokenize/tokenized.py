@@ -110,7 +110,10 @@ def tokenize_corpus(
 
 
 def token_texts(
-    corpus: Corpus, tokenizer: Tokenizer, progress: Progress | None = None
+    corpus: Corpus,
+    tokenizer: Tokenizer,
+    progress: Progress | None = None,
+    spellings: Vocabulary | None = None,
 ) -> Iterator[list[str]]:
     """The tokens of each sequence, as text. A rule with no vocabulary yet has no unknown ones."""
     for block in corpus.blocks(progress):
@@ -120,7 +123,7 @@ def token_texts(
             texts = tokenizer.normalized(cut).texts()
         else:
             cut = tokenizer.encode_block(block)
-            texts = tokenizer.vocabulary.texts(cut.ids)
+            texts = (spellings or tokenizer.vocabulary).texts(cut.ids)
         yield from (texts[start:end] for start, end in pairwise(cut.bounds.tolist()))
 
 

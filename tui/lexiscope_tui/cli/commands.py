@@ -1,5 +1,6 @@
 """The list of commands, and how a run of one ends."""
 
+import difflib
 import os
 import pkgutil
 import signal
@@ -10,7 +11,8 @@ from typing import Any
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
-from lexiscope.errors import LexiscopeError
+from lexiscope.errors import InputError, LexiscopeError
+from lexiscope_corpora import CORPORA
 from lexiscope_tui.cli.options import READING, Reading
 from lexiscope_tui.literal import literal
 
@@ -83,6 +85,10 @@ def open_app(
     paths
         Corpora or model files to open.
     """
+    if paths and not os.path.lexists(paths[0]) and paths[0] not in CORPORA:
+        names = ["train", *(name for group in _COMMANDS.values() for name in group)]
+        if close := difflib.get_close_matches(paths[0], names, n=1, cutoff=0.75):
+            raise InputError(f"{paths[0]} is no file and no command. Did you mean {close[0]}?")
     from lexiscope_tui.app import run
 
     run(list(paths), **asdict(reading))

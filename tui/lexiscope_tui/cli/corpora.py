@@ -107,15 +107,19 @@ def tokenize(
     reading: Reading = READING,
     json: Json = False,
 ) -> None:
-    """Split text into tokens, a sequence to a line, as other tools expect it."""
+    """Split text into tokens, a sequence to a line, as other tools expect it.
+
+    White space inside a character or BPE token is spelled as in ARPA files: %20the.
+    """
+    from lexiscope.ngram.arpa.spelling import arpa_lines
     from lexiscope.tokenize.tokenized import token_texts
 
     with reporting(bar=not sys.stdout.isatty()) as progress:
-        sequences = token_texts(reading.text(*file), tokenizing.choice(), progress)
+        text, tokenizer = reading.text(*file), tokenizing.choice()
         if json:
-            print_rows(["tokens"], zip(sequences), json)
+            print_rows(["tokens"], zip(token_texts(text, tokenizer, progress)), json)
         else:
-            print_lines(map(" ".join, sequences))
+            print_lines(arpa_lines(text, tokenizer, progress))
 
 
 def corpora(*fetch: str, json: Json = False) -> None:

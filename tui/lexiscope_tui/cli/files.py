@@ -4,7 +4,7 @@ from lexiscope.loading import model_file
 from lexiscope.storage.atomic import check_output, user_path
 from lexiscope.storage.container import verify
 from lexiscope.storage.model import Model
-from lexiscope_tui.cli.options import OPENING, Json, Opening
+from lexiscope_tui.cli.options import OPENING, Json, Opening, note_companion
 from lexiscope_tui.cli.output import print_record
 
 
@@ -35,3 +35,4 @@ def convert(source: str, output: str, /, *, opening: Opening = OPENING) -> None:
     """
     check_output(output, [model_file(source)])
     opening.model(source, Model).save(output)
+    note_companion(output)

@@ -26,6 +26,7 @@ from lexiscope_tui.cli.options import (
     byte_count,
     check_destination,
     joining,
+    note_companion,
     numbers,
     row_limit,
 )
@@ -107,6 +108,7 @@ def train_ngram(
         progress.start("Saving")
         model.save(output)
     note(f"Saved {output}: {model.label}, {sum(model.describe()['ngrams']):,} n-grams.")
+    note_companion(output)
 
 
 def ngrams(

@@ -15,8 +15,8 @@ import lexiscope as lx
 from lexiscope.corpus.downloads import must_download
 from lexiscope.corpus.units import Unit
 from lexiscope.errors import SettingError, require
-from lexiscope.storage.atomic import check_output
-from lexiscope_tui.cli.output import reporting
+from lexiscope.storage.atomic import check_output, user_path
+from lexiscope_tui.cli.output import note, reporting
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -146,6 +146,14 @@ def byte_count(text: str, flag: str) -> int:
     if not match:
         raise SettingError(f"{flag} takes a size such as 800MB or 4GB, not {text!r}.")
     return int(float(match[1]) * (1024 if match[3] else 1000) ** ("kmgt".index(match[2]) + 1))
+
+
+def note_companion(output: str) -> None:
+    """An ARPA file may be two files, and whoever copies it must know."""
+    from lexiscope.ngram.arpa.spelling import tokenizer_beside
+
+    if (beside := tokenizer_beside(user_path(output))).exists():
+        note(f"Its tokenizer is in {beside}. Keep the two together.")
 
 
 def row_limit(limit: int) -> int | None:

@@ -249,6 +249,8 @@ def encode(
         )
         if output is not None:
             progress.note(f"Saved {output}: {documents.save(output):,} ids.")
+            if reading.unit not in (None, "file") and not (separator or template):
+                progress.note("Nothing marks where each sequence ends. --separator would.")
         elif subwords:
             bpe = lx.load(tokenizer, lx.BPE, split=split)
             for document in documents.texts():

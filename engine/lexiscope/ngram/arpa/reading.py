@@ -66,6 +66,11 @@ def read_arpa(
         orders.append(_Order.join(list(parts)))
 
     chosen = _choose(path, tokenizer, words.pieces)
+    if tokenizer is None and not is_escaped(chosen) and chosen.vocabulary.id("%20") is not None:
+        beside = tokenizer_beside(path).name
+        progress.note(
+            f"{path} seems to hold subwords. Put {beside} beside it, or give --tokenizer."
+        )
     ids = _ids(chosen, words.pieces)
     orders = [order._replace(ngrams=ids[order.ngrams]) for order in orders]
     orders[0] = _every_unigram(orders[0], chosen)
