@@ -100,6 +100,8 @@ def restore(record: Record, wanted: type[_Wanted]) -> _Wanted:
 
 
 def _read(path: Path, options: dict[str, Any]) -> Model:
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a long name
+        raise InputError(f"{path} is a folder with no tokenizer.json. Name a model file.")
     if os.path.exists(path) and path.is_fifo():  # noqa: PTH110 - Path.exists raises on a long name
         with reading(path), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             # A pipe can be read only once, and cannot be mapped.

@@ -37,7 +37,7 @@ async def test_the_concordance_is_centred_and_matches_its_command(drive, cli, tm
         assert columns[0] == columns[1]
         (command,) = await user.copied_commands()
         await user.press("slash", "x")
-        assert "never has “owlx”" in user.text
+        assert "No whole tokens spell “owlx”" in user.text
     assert [row["match"] for row in cli(command[0], "--json", *command[1:]).rows] == ["Owl", "owl"]
 
 

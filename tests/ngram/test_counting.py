@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexiscope as lx
+from lexiscope.language.markers import exact_phrase
 from lexiscope.ngram import counting
 from lexiscope.ngram.count_column import CountColumn
 from lexiscope.ngram.table import bigram_grid
@@ -118,3 +119,13 @@ def test_a_sequence_that_cannot_fit_in_memory_is_refused(tmp_path, monkeypatch):
         file.truncate(3 * 10**9)
     with pytest.raises(lx.SettingError, match=r"long sequence needs over 0\.3 GB of memory"):
         lx.NgramModel.train(lx.Corpus.read(tmp_path / "huge.txt"))
+
+
+@pytest.mark.parametrize("kind", ["words", "chars", "byte", "char"])
+def test_every_row_can_be_named_exactly(kind):
+    corpus = lx.Corpus.from_text("* a {a} 5% γ\n  the } * \t<unk> {")
+    tokenizer = lx.BPE.train(corpus, merges=6, level=kind) if kind in ("byte", "char") else kind
+    model = lx.NgramModel.train(corpus, 3, tokenizer=tokenizer)
+    for ids in lx.NgramTable(model).ngrams(0, 99).tolist():
+        pattern = exact_phrase(model.tokenizer, ids[:2]) + " *"
+        assert ids in lx.NgramTable(model, pattern=pattern).ngrams(0, 99).tolist()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
@@ -64,6 +64,7 @@ class LexiscopeApp(Guarded, OrderedKeys[None]):
         encoding: str = "utf-8",
         column: str | None = None,
         plain: bool = False,
+        loading: Mapping[str, Any] | None = None,
         pane: str = "complete",
     ) -> None:
         super().__init__(ansi_color=True)  # without it, NO_COLOR gives black on black
@@ -76,6 +77,7 @@ class LexiscopeApp(Guarded, OrderedKeys[None]):
             paths,
             OpenText(unit=unit, encoding=encoding, column=column, plain=plain),
         )
+        self._loading = loading or {}
         self._keys_pressed, self._told_at_key = 0, -1
         self._started = self.works_ahead = False
         self.pane = self._make_pane(pane)
@@ -129,7 +131,7 @@ class LexiscopeApp(Guarded, OrderedKeys[None]):
         progress = self.jobs.start(key, title, work, finish, failed or self._tell_error)
 
     def open(self, paths: Sequence[str]) -> None:
-        work = partial(open_paths, paths, self.workspace.text, self._how)
+        work = partial(open_paths, paths, self.workspace.text, self._how, self._loading)
         self.job("open", "Opening", work, self._opened, self._not_opened)
 
     def use_text(self, text: OpenText) -> None:

@@ -3,8 +3,9 @@
 import os
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import lexiscope as lx
 from lexiscope.corpus.downloads import named
@@ -25,10 +26,14 @@ class Opened:
 
 
 def open_paths(
-    paths: Sequence[str], current: OpenText, how: OpenText, progress: Progress
+    paths: Sequence[str],
+    current: OpenText,
+    how: OpenText,
+    loading: Mapping[str, Any],
+    progress: Progress,
 ) -> Opened:
-    """A new corpus is read as `how` says. Its start is read here, so that a file
-    which is missing, empty or not text is refused before it takes the place of `current`."""
+    """A new corpus is read as `how` says, and a model with the options in `loading`. The corpus's
+    start is read here, so that one which is missing, empty or not text never replaces `current`."""
     from lexiscope.loading import is_model_file
 
     piped = "-" not in paths or not sys.stdin.isatty()
@@ -49,7 +54,7 @@ def open_paths(
     for path in model_paths:
         warm(progress, "lexiscope")  # there is no telling which kernels it will need
         progress.start("Checking the file")
-        model = lx.load(path, progress=progress)
+        model = lx.load(path, progress=progress, **loading)
         if model.kind == "bpe":
             opened.models["bpe"] = InUse(model, path)
         elif isinstance(model, lx.Tokenizer):

@@ -1,6 +1,8 @@
 """`<s>` and `</s>`: their ids, which lie just above a tokenizer's own, and how they are typed."""
 
 import re
+from collections.abc import Iterable
+from urllib.parse import quote, unquote_to_bytes
 
 import numpy as np
 
@@ -20,12 +22,28 @@ def with_markers(vocabulary: Vocabulary) -> Vocabulary:
 
 
 def parse_phrase(tokenizer: Tokenizer, text: str) -> list[int]:
-    """The ids of a phrase in which `<s>` and `</s>` may stand between spaces."""
+    """The ids of a phrase in which `<s>`, `</s>` and `{token}` may stand between spaces. Braces
+    name one token exactly, spelled as in a URL: `{%20the}`, `{est</w>}`, `{*}`."""
     markers = {END: tokenizer.size, START: tokenizer.size + 1}
     ids: list[int] = []
-    for part in re.split(r" ?(?<![^ ])(</?s>)(?: |$)", text):
-        ids += [markers[part]] if part in markers else tokenizer.encode(part)
-    return ids
+    done = 0
+    for match in re.finditer(r" ?(?<![^ ])(?:(</?s>)|\{([^ ]+)\})(?: |$)", text):
+        named = (
+            markers[match[1]] if match[1] else tokenizer.vocabulary.id(unquote_to_bytes(match[2]))
+        )
+        if named is not None:
+            ids += [*tokenizer.encode(text[done : match.start()]), named]
+            done = match.end()
+    return ids + tokenizer.encode(text[done:])
+
+
+def exact_phrase(tokenizer: Tokenizer, ids: Iterable[int]) -> str:
+    """What `parse_phrase` reads back as these very ids, which their plain text may not be."""
+    markers, spellings = (
+        {tokenizer.size: END, tokenizer.size + 1: START},
+        tokenizer.vocabulary.spellings,
+    )
+    return " ".join(markers.get(id) or f"{{{quote(spellings[id], safe='</>*')}}}" for id in ids)
 
 
 def parse_pattern(tokenizer: Tokenizer, text: str) -> list[int | None]:

@@ -13,7 +13,7 @@ from cyclopts import App, CycloptsError, Group, Parameter
 
 from lexiscope.errors import InputError, LexiscopeError
 from lexiscope_corpora import CORPORA
-from lexiscope_tui.cli.options import READING, Reading
+from lexiscope_tui.cli.options import OPENING, READING, Opening, Reading
 from lexiscope_tui.literal import literal
 
 # By name, so that a run imports only the command that it needs.
@@ -75,6 +75,7 @@ _INTERRUPTED = 128 + signal.SIGINT
 def open_app(
     *paths: str,
     reading: Reading = READING,
+    opening: Opening = OPENING,
 ) -> None:
     """A workbench for tokenizers, language models and word vectors.
 
@@ -91,7 +92,7 @@ def open_app(
             raise InputError(f"{paths[0]} is no file and no command. Did you mean {close[0]}?")
     from lexiscope_tui.app import run
 
-    run(list(paths), **asdict(reading))
+    run(list(paths), **asdict(reading), loading=asdict(opening))
 
 
 def _version() -> str:

@@ -164,6 +164,8 @@ def ngrams(
             reverse=reverse,
             progress=progress,
         )
+    if not table and opened.tokenizer.keeps_spacing:
+        note("No n-gram matches. In this model a token may begin with a space.")
     rows = ((row.ngram, row.count, row.prob, row.raw, row.tokens) for row in table)
     columns = ["ngram", "count", "prob"]
     print_rows(columns, islice(rows, row_limit(limit)), json, json_only=["raw", "tokens"])

@@ -28,7 +28,10 @@ class Dialog(Guarded, ModalScreen[_Answer | None]):
         border-title-style: bold; border-subtitle-color: ansi_default;
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Close", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss", "Close", show=False),
+        Binding("ctrl+q", "app.quit", "Quit", show=False),
+    ]
 
     def __init__(self, title: str, keys: str) -> None:
         super().__init__()

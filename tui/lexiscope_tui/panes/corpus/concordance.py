@@ -26,7 +26,9 @@ class Occurrences(Table):
         self.found = found
         order = "by what follows" if grouped else "in order"
         self.set_title("Concordance", f"{counted(len(found), 'time')}, {order}" if found else "")
-        self.empty = f"The corpus never has “{phrase}”. A search is for whole tokens."
+        self.empty = (
+            f"No whole tokens spell “{phrase}”, as this pane cuts the text. ^T changes how."
+        )
         match = cell_len(line(found.rows(0, 1)[0].match).plain) if found else 0
         self.columns = [
             Column(width=1, grow=1, align="right"),

@@ -12,7 +12,7 @@ import lexiscope as lx
 from lexiscope.ngram.table import NgramRow, bigram_grid
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import ACCENT, BAD, KEY, PLAIN, QUIET, SELECTED, line, probability
-from lexiscope_tui.panes.ngrams.query import phrase_of
+from lexiscope_tui.panes.ngrams.query import pattern_of
 from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.widgets.table import fit
 
@@ -111,5 +111,5 @@ def _window(cursor: int, count: int, room: int) -> range:
 
 def _commonest(model: lx.NgramModel) -> str:
     ids = lx.NgramTable(model, 1).ngrams(0, _USUAL_WORDS)[:, 0].tolist()
-    words = [phrase_of(model, [id]) for id in ids if id < model.end_id]
-    return " ".join(["<s>", *words, "</s>"] if model.boundaries else words)
+    words = [id for id in ids if id < model.end_id]
+    return pattern_of(model, [model.start_id, *words, model.end_id] if model.boundaries else words)

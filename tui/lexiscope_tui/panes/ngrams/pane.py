@@ -18,7 +18,7 @@ from lexiscope_tui.export import Export
 from lexiscope_tui.panes.language import LanguagePane
 from lexiscope_tui.panes.ngrams.details import CountsOfCounts, Methods
 from lexiscope_tui.panes.ngrams.heat_map import HeatMap
-from lexiscope_tui.panes.ngrams.query import COLLOCATIONS, SORTS, Query, phrase_of
+from lexiscope_tui.panes.ngrams.query import COLLOCATIONS, SORTS, Query, pattern_of, phrase_of
 from lexiscope_tui.panes.ngrams.rows import NgramRows
 from lexiscope_tui.panes.why import Why
 from lexiscope_tui.widgets.line_input import Field
@@ -103,10 +103,12 @@ class NgramsPane(LanguagePane):
         self._ask(self._query, 0 if fresh else self._rows.cursor)
 
     def visit(self, text: str) -> None:
-        context = parse_phrase(self.model.tokenizer, text)
+        self._follow(parse_phrase(self.model.tokenizer, text))
+
+    def _follow(self, context: list[int]) -> None:
         kept = context[max(len(context) - self.model.order + 1, 0) :]
         self._show_map(False)
-        self._ask(self._query.after(phrase_of(self.model, kept)))
+        self._ask(self._query.after(pattern_of(self.model, kept)))
 
     def selection(self) -> str:
         return phrase_of(self.model, self._ngram)
@@ -114,8 +116,8 @@ class NgramsPane(LanguagePane):
     def commands(self) -> list[list[str]]:
         training, file = self.model_commands()
         if self._on_map:
-            context, token = cell.tokens if (cell := self._map.cell) else ("", "")
-            return [*training, ["ngrams", f"--pattern={context} {token}", "--unseen", "--", file]]
+            pattern = pattern_of(self.model, self._ngram)
+            return [*training, ["ngrams", f"--pattern={pattern}", "--unseen", "--", file]]
         if self._rows.table is None:
             return []
         return [*training, ["ngrams", *self._query.arguments(self.model), "--", file]]
@@ -174,7 +176,7 @@ class NgramsPane(LanguagePane):
             self.action_concordance()
             return
         self.remember(partial(self._restore, self._query, self._rows.cursor, self._on_map))
-        self.visit(self.selection())
+        self._follow(self._ngram)
 
     def action_concordance(self) -> None:
         if self._ngram:

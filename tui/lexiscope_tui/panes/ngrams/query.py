@@ -8,7 +8,7 @@ from typing import Any
 
 import lexiscope as lx
 from lexiscope.errors import require
-from lexiscope.language.markers import parse_pattern
+from lexiscope.language.markers import exact_phrase, parse_pattern
 from lexiscope.ngram.table import Sort
 from lexiscope.progress import Progress
 
@@ -88,8 +88,15 @@ class Query:
         return replace(self, text=f"{phrase} *", order=1, sort="count", reverse=False)
 
 
+def pattern_of(model: lx.NgramModel, ids: list[int]) -> str:
+    """A filter for just these ids: their plain text, where that reads back as them."""
+    plain = phrase_of(model, ids)
+    reads_back = parse_pattern(model.tokenizer, Query(plain).pattern) == ids
+    return plain if reads_back else exact_phrase(model.tokenizer, ids)
+
+
 def phrase_of(model: lx.NgramModel, ids: list[int]) -> str:
-    """Ids as the text that `parse_pattern` reads back."""
+    """Ids as text to read or copy."""
     if not model.tokenizer.keeps_spacing:
         return " ".join(model.vocabulary.texts(ids))
     inner = model.tokenizer.decode([id for id in ids if id < model.end_id])
