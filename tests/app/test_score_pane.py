@@ -49,7 +49,7 @@ async def test_sentences_are_added_ranked_and_removed(drive):
 async def test_the_network_prefers_what_counting_rules_out(drive):
     async with drive("likes", pane="score") as user:
         apples, trucks = (user.row("impossible", f"I love {end}") for end in ("apples", "trucks"))
-        assert float(apples[2]) < float(trucks[2])
+        assert float(apples[-5]) < float(trucks[-5])
         await user.press("escape", "E")
         assert user.app.pane.id == "vectors"
         await user.type("love")
