@@ -68,6 +68,8 @@ def test_analogies_leave_out_every_form_of_the_asked_words(file):
         (lx.evaluate_similarity, "man\tking\n" + PAIRS, "line 1"),
         (lx.evaluate_similarity, "man\tking\t7.x\n" + PAIRS, "line 1"),
         (lx.evaluate_similarity, "man\tking\tseven\n" + PAIRS, "line 1"),
+        (lx.evaluate_similarity, "cat\tcar\tn/a\n" + PAIRS, "line 1"),
+        (lx.evaluate_similarity, "new york\tcity\t?\n" + PAIRS, "line 1"),
         (lx.evaluate_similarity, "man king 7.5\n" + PAIRS, "line 1"),
         (lx.evaluate_similarity, PAIRS.replace("\t", ",").replace(".", ","), "decimal"),
         (lx.evaluate_analogies, "", "no analogies"),

@@ -70,6 +70,13 @@ def _is_heading(cells: list[str], rating: int) -> bool:
         return not re.fullmatch(r"\S+\s+\S+\s+\d*[.,]\d+", "".join(cells))
     if len(cells) > rating and re.match(r"[-+.]?\d", cells[rating]):
         return False
-    numbered = cells[0][:-1] == cells[1][:-1] and len(cells) > 2  # such as A, B or mot1, mot2
-    titled = " " in cells[0] or not cells[1]
-    return numbered or titled or any(map(_HEADING.match, cells[rating:]))
+    if len(cells) <= rating:
+        return " " in cells[0] or _are_numbered(cells[0], cells[1])
+    named = any(map(_HEADING.match, cells[rating:]))
+    return named or not cells[1] or _are_numbered(cells[0], cells[1])
+
+
+def _are_numbered(first: str, second: str) -> bool:
+    """Such as A and B, or mot1 and mot2."""
+    endings = (first[-1:] + second[-1:]).lower()
+    return first[:-1] == second[:-1] and endings in ("01", "12", "ab", "xy")

@@ -132,7 +132,7 @@ Good neighbours take a million words or so, and good analogies many more."""
 
         def work(progress: Progress) -> lx.Vectors:
             tokenized = text.tokenized(progress)
-            warm(progress, "lexiscope.vectors")
+            warm(progress, *training.kernel_modules(given))
             return lx.Vectors.train(
                 tokenized, progress=progress, on_epoch=on_epoch, resume=resume, **given
             )

@@ -64,6 +64,14 @@ def read_form(answers: Answers) -> tuple[Answers, bool]:
     return {"method": method, **fixed, **given}, answers["start"] != _STARTS[0]
 
 
+def kernel_modules(given: Answers) -> list[str]:
+    """Only this method's, so that a first run does not wait for the others to compile."""
+    method = given.get("method", "skipgram")
+    shared = ["windows"] if "negative" in METHODS[method] else ["cooccurrence"]
+    names = [method, *shared, *["subwords"] * (method == "fasttext")]
+    return [f"lexiscope.vectors.{name}" for name in names]
+
+
 def command(settings: dict[str, Any], text: OpenText, file: str) -> list[str]:
     """How a command asks for a trained model."""
     method = settings["method"]
