@@ -44,7 +44,7 @@ def probability(value: float) -> str:
         return "0"
     if value >= 0.9995:
         return f"{value:.2f}"
-    if value >= 0.00005:
+    if value >= 0.00095:
         return f"{value:.{3 if value >= 0.00995 else 4}f}"[1:]
     return f"{value:.0e}".replace("e-0", "e-")
 
