@@ -82,6 +82,13 @@ def test_a_cache_remembers_its_whole_document(sharded, client, model, sharding):
     assert list(cached.scores(corpus, cluster=client)) == list(cached.scores(corpus))
 
 
+@pytest.mark.parametrize("method", ["glove", "svd"])
+def test_the_same_vectors_from_cooccurrences(sharded, client, tmp_path, method, monkeypatch):
+    monkeypatch.setattr("lexiscope.cluster.parcels._SMALL_BYTES", 1000)
+    train = partial(lx.Vectors.train, sharded(), method, dim=8, threads=1)
+    assert saved(train(cluster=client, scratch=tmp_path), tmp_path) == saved(train(), tmp_path)
+
+
 def test_a_worker_killed_mid_job_loses_and_doubles_nothing(sharded, client, model, tmp_path):
     corpus = sharded("records.jsonl", 6000)
     lx.filter_corpus(model, corpus, tmp_path / "here.jsonl")

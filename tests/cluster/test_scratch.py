@@ -6,21 +6,49 @@ import numpy as np
 import pytest
 
 import lexiscope as lx
+from lexiscope.native.arrays import spread
 from lexiscope.ngram import counting
 from lexiscope.storage.scratch import Scratch
+from lexiscope.vectors.windows import WindowSampler
 
 
 @pytest.mark.parametrize("prune", [0, 1])
 def test_ngrams_counted_into_files_make_the_same_model(texts, tmp_path, monkeypatch, prune):
     corpus = lx.Corpus.read(texts / "lines.txt")
     lx.NgramModel.train(corpus, 4, prune=prune).save(tmp_path / "held.lxs")
-    monkeypatch.setattr("lexiscope.ngram.model.LEAST_MEMORY", 0)
+    monkeypatch.setattr("lexiscope.storage.scratch.LEAST_MEMORY", 0)
     monkeypatch.setattr(counting, "_ROWS_AT_ONCE", 1000)
     model = lx.NgramModel.train(corpus, 4, prune=prune, memory=300_000, scratch=tmp_path, threads=1)
     assert type(model.trie.words(2).base.obj).__name__ == "mmap"
     model.save(tmp_path / "mapped.lxs")
     assert (tmp_path / "mapped.lxs").read_bytes() == (tmp_path / "held.lxs").read_bytes()
     assert len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.parametrize("method", ["skipgram", "fasttext", "glove", "svd"])
+def test_vectors_from_mapped_files_are_the_same(texts, monkeypatch, method):
+    corpus = lx.Corpus.read(texts / "lines.txt")
+    settings = {"dim": 8, "threads": 1} | ({} if method == "svd" else {"epochs": 1})
+    held = lx.Vectors.train(corpus, method, **settings)
+    monkeypatch.setattr("lexiscope.storage.scratch.LEAST_MEMORY", 0)
+    monkeypatch.setattr("lexiscope.vectors.cooccurrence._TOKENS_AT_ONCE", 1000)
+    mapped = lx.Vectors.train(corpus, method, memory=100_000, **settings)
+    assert np.array_equal(mapped.matrix, held.matrix)
+
+
+def test_an_epoch_in_stretches_reads_each_token_once(texts, monkeypatch):
+    text = lx.tokenize_corpus(lx.Corpus.read(texts / "lines.txt"))
+    visits, draw = np.zeros(len(text.ids)), WindowSampler.draw
+
+    def counted(sampler, ids, starts, ends, seed):
+        assert ends.max() - starts.min() < 4000
+        visits[spread(starts, ends)] += 1
+        return draw(sampler, ids, starts, ends, seed)
+
+    monkeypatch.setattr(WindowSampler, "draw", counted)
+    monkeypatch.setattr("lexiscope.vectors.word2vec._STRETCH", 3000)
+    lx.Vectors.train(text, dim=8, epochs=2, threads=1)
+    assert (visits == 2).all()
 
 
 def test_ids_beyond_the_limit_take_no_memory(texts, tmp_path):

@@ -149,9 +149,8 @@ def test_cooccurrences_equal_a_naive_count(sentences, window, min_count):
     tokens, weights = frequent_tokens(text, min_count), 1 / np.arange(1, window + 1)
     run = Run(text, tokens, text.counts, Settings.suited_to(1), 1, lx.Progress())
     counts = np.zeros((len(tokens), len(tokens)))
-    for tiles in cooccurrence.count(run, weights, lambda strip, seed: glove._tiles(3, strip, seed)):
-        for rows, columns, values in tiles:
-            np.add.at(counts, (rows, columns), values)
+    for tile in cooccurrence.count(run, weights, lambda strip, seed: glove._tiles(3, strip, seed)):
+        np.add.at(counts, (tile.rows, tile.columns), tile.values)
     words = text.tokenizer.vocabulary.texts(tokens)
     np.testing.assert_allclose(counts, naive_counts(sentences, words, weights), rtol=1e-6)
 

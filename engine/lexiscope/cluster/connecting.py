@@ -28,7 +28,7 @@ def connect(address: str, workers: int | None = None) -> Iterator[Client]:
         import cryptography  # noqa: F401 - for a local cluster's keys
         import dask.config
         import distributed
-        from distributed.comm import resolve_address
+        from distributed.comm.addressing import resolve_address
         from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise ClusterError("--cluster needs Dask: pip install 'lexiscope[cluster]'") from None

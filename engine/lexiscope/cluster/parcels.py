@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import io
 import pickle
+import pkgutil
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ from numpy.typing import NDArray
 from lexiscope.corpus.files import reading
 from lexiscope.errors import ClusterError
 from lexiscope.loading import restore
+from lexiscope.native.jit import Kernel
 from lexiscope.progress import Progress
 from lexiscope.storage.container import MappedFile
 from lexiscope.storage.model import Model
@@ -78,6 +80,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return restore, (value.to_record(), Model)
         if isinstance(value, Record):
             return Record, (value.kind, value.settings, {**value.arrays}, value.parts, value.source)
+        if isinstance(value, Kernel):
+            return pkgutil.resolve_name, (value.name,)
         if isinstance(value, Progress):
             return Progress, ()
         is_large = isinstance(value, np.ndarray) and value.nbytes > _SMALL_BYTES

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -16,7 +15,6 @@ from lexiscope.language.explanation import Explanation
 from lexiscope.language.model import LanguageModel, Predictions
 from lexiscope.loading import restore
 from lexiscope.native.arrays import F64, I64, U32
-from lexiscope.native.memory import memory_limit
 from lexiscope.ngram.arpa.stored import StoredProbabilities
 from lexiscope.ngram.arpa.writing import write_arpa
 from lexiscope.ngram.counting import count_ngrams
@@ -30,7 +28,7 @@ from lexiscope.ngram.smoothing.settings import MethodName, Smoothing
 from lexiscope.ngram.stream import lay_out
 from lexiscope.ngram.trie import MAX_ORDER, Trie
 from lexiscope.progress import Progress
-from lexiscope.storage.atomic import PathLike, user_path
+from lexiscope.storage.atomic import PathLike
 from lexiscope.storage.record import Record
 from lexiscope.storage.scratch import Scratch
 from lexiscope.tokenize.tokenized import TokenizedCorpus, TokenizerChoice, tokenize_corpus
@@ -38,9 +36,6 @@ from lexiscope.tokenize.tokenizer import Tokenizer, Tokens
 
 if TYPE_CHECKING:
     from distributed import Client
-
-LEAST_MEMORY = 400_000_000
-"""Python, numba and Dask take half of this before they count anything."""
 
 _PRUNING_BYTES = 32  # for each occurrence of a shard's token
 
@@ -99,13 +94,9 @@ class NgramModel(LanguageModel):
         tunable = smoothing == "interpolation" and lambdas is None
         require(tunable or not valid, "--valid tunes --smoothing interpolation, with no --lambdas.")
         thresholds = _thresholds(prune, order)
-        memory = max(memory_limit() // 2, LEAST_MEMORY) if memory is None else memory
-        require(memory >= LEAST_MEMORY, f"--memory must be at least {LEAST_MEMORY / 1e6:.0f}MB.")
-        folder = user_path(scratch) if scratch else Path() if cluster else None
-        require(not folder or folder.is_dir(), f"There is no folder {scratch} for --scratch.")
-        # An order has four arrays, and so has the text. Together they may fill a quarter of it.
-        room = Scratch(folder, min(memory, memory_limit()) // (16 * (order + 1)))
-        workers = Workers.of(threads, progress, cluster, folder)
+        # An order has four arrays, and so has the text.
+        room = Scratch.within(memory, 4 * (order + 1), scratch, shared=cluster is not None)
+        workers = Workers.of(threads, progress, cluster, room.folder)
 
         tokens = tokenize_corpus(
             corpus,
@@ -120,7 +111,7 @@ class NgramModel(LanguageModel):
         chosen = tokens.tokenizer
         origin = {**tokens.corpus.origin, "min_count": min_count, "prune": thresholds}
         origin["openings"] = tokens.corpus.openings
-        if any(thresholds):
+        if memory and any(thresholds):
             needed = 2 * _PRUNING_BYTES * int(np.sort(tokens.counts)[-workers.threads :].sum())
             require(needed <= memory, f"--prune needs --memory {needed / 1e9 + 0.05:.1f}GB here.")
         stream = lay_out(tokens, chosen.size, boundaries, room)

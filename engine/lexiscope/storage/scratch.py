@@ -18,7 +18,13 @@ from typing import IO, Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiscope.errors import InputError
+from lexiscope.errors import InputError, require
+from lexiscope.native.memory import memory_limit
+from lexiscope.storage.atomic import PathLike
+
+USUAL_LIMIT = 128 << 20
+LEAST_MEMORY = 400_000_000
+"""Python, numba and Dask take half of this before they count anything."""
 
 _Element = TypeVar("_Element", bound=np.generic)
 
@@ -38,8 +44,20 @@ def writing_scratch(folder: Path | None) -> Iterator[None]:
 class Scratch:
     folder: Path | None = None
     """The system's temporary folder, if None."""
-    limit: int = 128 << 20
+    limit: int = USUAL_LIMIT
     """The most bytes that one array takes of the process's own memory."""
+
+    @classmethod
+    def within(
+        cls, memory: int | None, arrays: int, folder: PathLike | None, shared: bool
+    ) -> Scratch:
+        """For a job in which so many large `arrays` may fill a quarter of `memory`, or of half of
+        the machine's. Nodes seldom share a temporary folder, so `shared` takes the current one."""
+        least = f"--memory must be at least {LEAST_MEMORY / 1e6:.0f}MB."
+        require(memory is None or memory >= LEAST_MEMORY, least)
+        place = Path(folder).expanduser() if folder else Path() if shared else None
+        require(not place or place.is_dir(), f"There is no folder {folder} for --scratch.")
+        return cls(place, int(min(memory or memory_limit() / 2, memory_limit())) // (4 * arrays))
 
     def empty(self, length: int, element: type[_Element]) -> NDArray[_Element]:
         size = length * np.dtype(element).itemsize

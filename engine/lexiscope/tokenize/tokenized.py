@@ -23,7 +23,7 @@ from lexiscope.native.intrinsics import at
 from lexiscope.native.jit import kernel
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike
-from lexiscope.storage.scratch import Growing, Scratch
+from lexiscope.storage.scratch import USUAL_LIMIT, Growing, Scratch
 from lexiscope.tokenize.characters import Characters
 from lexiscope.tokenize.lookup import UNKNOWN, UNKNOWN_ID, LookupTokenizer
 from lexiscope.tokenize.piece_table import PieceTable
@@ -141,8 +141,9 @@ def _text_bytes(block: Block) -> int:
 def _gather(
     corpus: Corpus, tokenizer: Tokenizer, encoded: Iterable[tuple[Tokens, int]], scratch: Scratch
 ) -> TokenizedCorpus:
-    by_sequence = replace(scratch, limit=scratch.limit // 8)
-    ids = Growing(np.uint32, scratch)
+    limit = min(scratch.limit, USUAL_LIMIT)
+    ids = Growing(np.uint32, replace(scratch, limit=limit))
+    by_sequence = replace(scratch, limit=limit // 8)
     bounds, opens = Growing(np.int64, by_sequence), Growing(np.bool_, by_sequence)
     bounds.append(np.zeros(1))
     text_bytes = 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -24,6 +25,11 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
+
+    def stretches(self, size: int) -> list[I64]:
+        """`bounds` in parts, each over about `size` ids. None is without any."""
+        firsts = self.bounds.searchsorted(np.arange(0, len(self.ids), size), "right") - 1
+        return [self.bounds[a : b + 1] for a, b in pairwise([*np.unique(firsts), len(self)])]
 
     def ended(self, end_id: int) -> U32:
         """The ids, with `end_id` after each sequence."""

@@ -6,19 +6,21 @@ its word occurs, so there is nothing to sort or merge.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from lexiscope.cluster.workers import Workers
 from lexiscope.errors import require
 from lexiscope.native.arrays import F32, F64, I64, U32, Out, bounds_of
 from lexiscope.native.intrinsics import at, prefetch
 from lexiscope.native.jit import kernel
-from lexiscope.native.threads import in_order
+from lexiscope.storage.scratch import Growing
 from lexiscope.tokenize.tokenized import count_ids
 from lexiscope.vectors.run import NOTHING_NEAR, Run
 
-_Kept = TypeVar("_Kept")
+_TOKENS_AT_ONCE = 1 << 20
 _WORDS_IN_A_STRIP = 768  # their vectors, and as many again, fit a core's own cache
 
 
@@ -41,42 +43,58 @@ def strip_count(words: int) -> int:
     return min(max(words // _WORDS_IN_A_STRIP, 15), 255) | 1
 
 
-def count(run: Run, weights: F64, keep: Callable[[Cells, int], _Kept]) -> list[_Kept]:
-    """X as strips: of n, strip k has the rows k, k + n, k + 2n and so on. A word at distance d
-    adds `weights[d - 1]`. Each strip goes through `keep`, with a seed, on the thread that made it.
+def as_it_is(strip: Cells, seed: int) -> tuple[Cells, I64]:
+    return strip, np.array([0, len(strip.rows)])
+
+
+def count(
+    run: Run, weights: F64, arrange: Callable[[Cells, int], tuple[Cells, I64]] = as_it_is
+) -> list[Cells]:
+    """X in parts. A word at distance d adds `weights[d - 1]`.
+
+    It is counted in strips: of n, strip k has the rows k, k + n, k + 2n and so on. Where a strip
+    is made, `arrange` is given it and a seed, and returns its cells and the bounds of its parts.
     """
     size, strips = len(run.tokens), strip_count(len(run.tokens))
     run.progress.start("Counting neighbours", strips)
     stream = _stream(run)
     occurrences = count_ids(stream, size + 1)
-    bounds, places = bounds_of(occurrences), np.empty(len(stream), np.int64)
+    bounds, places = bounds_of(occurrences), run.scratch.empty(len(stream), np.int64)
     _list_places(stream, bounds.copy(), places)
 
-    def count_strip(task: tuple[int, int]) -> tuple[int, _Kept]:
+    def count_strip(task: tuple[int, int]) -> tuple[Cells, I64]:
         words = np.arange(task[0], size, strips)
         room = int(np.minimum(occurrences[words] * 2 * len(weights), size).sum()) + 1
         rows, columns = np.empty((2, room), np.uint32)
         cells = Cells(rows, columns, np.empty(room, np.float32))
         filled = _count_rows(stream, places, bounds, words, weights, np.zeros(size), cells)
-        return filled, keep(cells.take(slice(filled)), task[1])
+        return arrange(cells.take(slice(filled)), task[1])
 
-    kept, total = [], 0
-    tasks = [(strip, run.seed()) for strip in range(strips)]
-    for filled, strip in in_order(count_strip, tasks, run.threads):
-        kept.append(strip)
-        total += filled
+    elements = np.uint32, np.uint32, np.float32
+    merged: list[Growing[Any]] = [Growing(element, run.scratch) for element in elements]
+    edges = [0]
+    workers = Workers.of(run.threads, run.progress, run.cluster, run.scratch.folder)
+    for strip, parts in workers.map(count_strip, [(k, run.seed()) for k in range(strips)]):
+        edges += (edges[-1] + parts[1:]).tolist()
+        for whole, column in zip(merged, strip, strict=True):
+            whole.append(column)
         run.progress.advance()
-    require(total, f"{NOTHING_NEAR}.")
-    return kept
+    require(edges[-1], f"{NOTHING_NEAR}.")
+    matrix = Cells(*(whole.finish() for whole in merged))
+    return [matrix.take(slice(start, end)) for start, end in pairwise(edges) if start < end]
 
 
 def _stream(run: Run) -> U32:
     """The text as rows, with the first number that is no row before and after each sequence."""
-    edge = len(run.tokens)
+    text, edge = run.text, len(run.tokens)
     row_of = np.full(len(run.counts), edge + 1, np.uint32)
     row_of[run.tokens] = np.arange(edge)
-    stream = np.insert(row_of[run.text.ids], run.text.bounds, edge)
-    return stream[stream <= edge]
+    stream = Growing(np.uint32, run.scratch, len(text.ids) + len(text.bounds))
+    for bounds in text.stretches(_TOKENS_AT_ONCE):
+        rows = np.insert(row_of[text.ids[bounds[0] : bounds[-1]]], bounds[:-1] - bounds[0], edge)
+        stream.append(rows[rows <= edge])
+    stream.append(np.array([edge]))
+    return stream.finish()
 
 
 @kernel

@@ -13,7 +13,6 @@ come in random order, and so do the cells in each.
 import math
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
@@ -45,8 +44,7 @@ def train(run: Run) -> tuple[F32, F32]:
     """The vectors v + u, and u."""
     settings, size = run.settings, len(run.tokens)
     harmonic = 1 / np.arange(1, settings.window + 1)
-    strips = cooccurrence.count(run, harmonic, partial(_tiles, cooccurrence.strip_count(size)))
-    tiles = [tile for strip in strips for tile in strip]
+    tiles = cooccurrence.count(run, harmonic, partial(_tiles, cooccurrence.strip_count(size)))
     sizes = np.array([len(tile.rows) for tile in tiles])
     vectors, figures = run.random_rows(2 * size, reach=0.5), aligned_zeros(2 * size, 3)
     figures[:, [SQUARES, BIAS_SQUARES]] = 1
@@ -130,11 +128,11 @@ def _learn(
     return loss / 2
 
 
-def _tiles(count: int, strip: Cells, seed: int) -> list[Cells]:
+def _tiles(count: int, strip: Cells, seed: int) -> tuple[Cells, I64]:
     tile_of = strip.columns % np.uint32(count)
     bounds, dealt = bounds_of(count_ids(tile_of, count)), strip.copy()
     _deal(strip, tile_of, bounds, bounds.copy(), seed, dealt)
-    return [dealt.take(slice(a, b)) for a, b in pairwise(bounds.tolist()) if a < b]
+    return dealt, bounds
 
 
 @kernel

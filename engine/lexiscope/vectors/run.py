@@ -1,9 +1,11 @@
 """What every trainer is given, and the epoch that those with a loss share."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -12,8 +14,12 @@ from lexiscope.native.arrays import F32, I64
 from lexiscope.native.lanes import aligned_zeros
 from lexiscope.native.threads import in_order
 from lexiscope.progress import Progress
+from lexiscope.storage.scratch import Scratch
 from lexiscope.tokenize.tokenized import TokenizedCorpus
 from lexiscope.vectors.settings import Settings
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 _Batch = TypeVar("_Batch")
 _ROWS_AT_ONCE = 4096
@@ -32,6 +38,8 @@ class Run:
     threads: int
     progress: Progress
     on_epoch: Callable[[float], None] | None = None
+    cluster: Client | None = None
+    scratch: Scratch = field(default_factory=Scratch)
     losses: list[float] = field(default_factory=list)
 
     @cached_property

@@ -28,7 +28,7 @@ _ROUNDS = 7
 def train(run: Run) -> F32:
     size, dim = len(run.tokens), run.settings.dim
     flat = np.ones(run.settings.window)
-    strips = cooccurrence.count(run, flat, lambda strip, seed: strip.copy())
+    strips = cooccurrence.count(run, flat)
     _weigh(strips, run.settings.weighting, size)
 
     def times_matrix(columns: F32) -> F32:

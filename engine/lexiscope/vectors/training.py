@@ -1,8 +1,10 @@
 """From a corpus to `Vectors`: choose the words and the settings, then hand over to a method."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from lexiscope.native.arrays import F32, I64
 from lexiscope.native.lanes import aligned_zeros
 from lexiscope.native.threads import thread_count
 from lexiscope.progress import Progress
+from lexiscope.storage.scratch import Scratch
 from lexiscope.tokenize.lookup import UNKNOWN_ID, LookupTokenizer
 from lexiscope.tokenize.tokenized import TokenizedCorpus, TokenizerChoice, tokenize_corpus
 from lexiscope.tokenize.tokenizer import Tokenizer
@@ -21,6 +24,9 @@ from lexiscope.vectors.run import Run
 from lexiscope.vectors.settings import Settings
 from lexiscope.vectors.subwords import LONGEST_WORD, Hashing, Subwords, bags_of, word_vectors
 from lexiscope.vectors.vectors import Vectors
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 def train(
@@ -33,6 +39,8 @@ def train(
     threads: int | None,
     progress: Progress,
     on_epoch: Callable[[float], None] | None,
+    cluster: Client | None,
+    scratch: Scratch,
 ) -> Vectors:
     """See `Vectors.train`."""
     if earlier is not None:
@@ -43,7 +51,13 @@ def train(
     threads = thread_count(threads)
 
     text = tokenize_corpus(
-        corpus, tokenizer, lowercase=lowercase, threads=threads, progress=progress
+        corpus,
+        tokenizer,
+        lowercase=lowercase,
+        threads=threads,
+        progress=progress,
+        cluster=cluster,
+        scratch=scratch,
     )
     settings = Settings.suited_to(max(len(text.ids), 1), method, **given)
     if earlier is None:
@@ -52,7 +66,7 @@ def train(
     else:
         spellings, counts, tokens = resuming.words(earlier, text, settings.min_count)
     words = Vocabulary(spellings.take(tokens))
-    run = Run(text, tokens, counts, settings, threads, progress, on_epoch)
+    run = Run(text, tokens, counts, settings, threads, progress, on_epoch, cluster, scratch)
 
     contexts = subwords = None
     if method == "svd":

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +18,7 @@ from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike
 from lexiscope.storage.model import Model
 from lexiscope.storage.record import Record
+from lexiscope.storage.scratch import Scratch
 from lexiscope.tokenize.tokenized import TokenizedCorpus, TokenizerChoice
 from lexiscope.tokenize.tokenizer import Tokenizer
 from lexiscope.tokenize.vocabulary import Vocabulary
@@ -26,6 +27,9 @@ from lexiscope.vectors.expression import Terms, analogy_terms, parse
 from lexiscope.vectors.search import CosineSearch, inverse_lengths
 from lexiscope.vectors.settings import WEIGHTINGS
 from lexiscope.vectors.subwords import Subwords
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 class Neighbour(NamedTuple):
@@ -86,6 +90,9 @@ class Vectors(Model):
         threads: int | None = None,
         progress: Progress | None = None,
         on_epoch: Callable[[float], None] | None = None,
+        cluster: Client | None = None,
+        memory: int | None = None,
+        scratch: PathLike | None = None,
         **settings: Any,
     ) -> Vectors:
         """Learn by `skipgram`, `cbow`, `fasttext`, `glove` or `svd`.
@@ -94,12 +101,27 @@ class Vectors(Model):
         left out are chosen to suit the corpus. One seed on one thread always gives the same
         vectors. `resume` goes on from an earlier model, with its tokenizer and settings, and adds
         the new words. `on_epoch` is called with each epoch's loss.
+
+        A `cluster` tokenizes, and counts co-occurrences. `memory` and `scratch` are as in
+        `NgramModel.train`.
         """
         from lexiscope.vectors.training import train
 
         progress = progress or Progress()
+        # The text has three large arrays, and so has the co-occurrence matrix.
+        room = Scratch.within(memory, 6, scratch, shared=cluster is not None)
         return train(
-            corpus, method, settings, resume, tokenizer, lowercase, threads, progress, on_epoch
+            corpus,
+            method,
+            settings,
+            resume,
+            tokenizer,
+            lowercase,
+            threads,
+            progress,
+            on_epoch,
+            cluster,
+            room,
         )
 
     @cached_property

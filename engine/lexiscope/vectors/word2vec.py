@@ -2,6 +2,8 @@
 
 The threads write to the same two matrices with no lock. They seldom meet on a row, and when they
 do, one small update is lost. That is why only a run on one thread repeats exactly.
+
+A long text is shuffled a stretch at a time, so that only one stretch need be in memory.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,6 +18,7 @@ from lexiscope.vectors.windows import Windows, WindowSampler
 Method = Callable[[Windows, Matrix, Matrix, float], tuple[float, int]]
 
 _LONGEST_RUN = 2000  # a longer sequence is cut, so that it can be shuffled and shared out
+_STRETCH = 1 << 25  # tokens
 _BATCH_WORK = 1 << 28  # some ten milliseconds
 
 
@@ -26,27 +29,30 @@ def train(run: Run, method: Method, inputs: Matrix, outputs: Matrix, power: floa
         run.tokens, run.counts, settings.window, settings.negative, settings.sample, power
     )
     batch_size = max(_BATCH_WORK // settings.work_per_token, 2 * settings.window + 1)
-    starts, ends = _runs(text.bounds, min(_LONGEST_RUN, batch_size))
+    stretches = text.stretches(_STRETCH)
     total = len(text.ids) * settings.epochs
 
-    def batches(epoch: int) -> Iterator[tuple[I64, float, int]]:
-        order = random.permutation(len(starts))
-        read = bounds_of((ends - starts)[order])
-        cuts = np.unique(np.searchsorted(read, np.arange(0, read[-1], batch_size), "right") - 1)
-        for cut, runs in zip(cuts, np.split(order, cuts[1:]), strict=True):
-            left = 1 - (epoch * len(text.ids) + read[cut]) / total
-            yield runs, settings.learning_rate * left, run.seed()
+    def batches(done: int) -> Iterator[tuple[I64, I64, float, int]]:
+        for stretch in random.permutation(len(stretches)):
+            starts, ends = _runs(stretches[stretch], min(_LONGEST_RUN, batch_size))
+            order = random.permutation(len(starts))
+            read = bounds_of((ends - starts)[order])
+            cuts = np.unique(np.searchsorted(read, np.arange(0, read[-1], batch_size), "right") - 1)
+            for cut, runs in zip(cuts, np.split(order, cuts[1:]), strict=True):
+                left = 1 - (done + read[cut]) / total
+                yield starts[runs], ends[runs], settings.learning_rate * left, run.seed()
+            done += read[-1]
 
-    def learn(batch: tuple[I64, float, int]) -> tuple[float, int, int]:
-        runs, rate, seed = batch
-        windows = sampler.draw(text.ids, starts[runs], ends[runs], seed)
+    def learn(batch: tuple[I64, I64, float, int]) -> tuple[float, int, int]:
+        starts, ends, rate, seed = batch
+        windows = sampler.draw(text.ids, starts, ends, seed)
         loss, examples = method(windows, inputs, outputs, rate) if len(windows.words) else (0, 0)
-        return loss, examples, int((ends[runs] - starts[runs]).sum())
+        return loss, examples, int((ends - starts).sum())
 
     run.progress.start("Training", total)
     for epoch in range(settings.epochs):
         # Untrained vectors lose log 2 on each target.
-        run.epoch(learn, batches(epoch), worst_loss=20 * (settings.negative + 1))
+        run.epoch(learn, batches(epoch * len(text.ids)), worst_loss=20 * (settings.negative + 1))
     require(run.losses, f"{NOTHING_NEAR}, or --sample 0.")
 
 

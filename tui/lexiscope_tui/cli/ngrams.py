@@ -18,9 +18,11 @@ from lexiscope_tui.cli.options import (
     Corpora,
     Json,
     Limit,
+    Memory,
     Opening,
     Output,
     Reading,
+    ScratchFolder,
     Threads,
     Tokenizing,
     byte_count,
@@ -49,8 +51,8 @@ def train_ngram(
     reading: Reading = READING,
     threads: Threads = None,
     cluster: Cluster = None,
-    memory: str | None = None,
-    scratch: str | None = None,
+    memory: Memory = None,
+    scratch: ScratchFolder = None,
 ) -> None:
     """Count n-grams and smooth them into a language model.
 
@@ -75,17 +77,13 @@ def train_ngram(
         Allow for no unknown token, as textbook examples do.
     boundaries
         Mark the start and end of each sequence, and predict the end.
-    memory
-        The most for each process, as in 4GB. Half of this machine's if not given.
-    scratch
-        A folder for what does not fit, which a cluster must share. The output's if not given.
     """
     text = reading.corpus(*corpus)
     held_out = reading.corpus(valid) if valid else None
     check_destination(output, lx.NgramModel, text, tokenizing.tokenizer, valid or "")
     if output.lower().endswith(".arpa"):
         check_expressible(lx.Smoothing(smoothing, closed_vocabulary=closed_vocabulary), boundaries)
-    bound = None if memory is None else byte_count(memory, "--memory")
+    bound = byte_count(memory, "--memory")
     with joining(cluster, threads) as client, reporting() as progress:
         model = lx.NgramModel.train(
             text,

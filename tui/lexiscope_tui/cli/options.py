@@ -42,6 +42,14 @@ Cluster = Annotated[
         help="Run on Dask: local (a worker for each of --threads), or a scheduler's address."
     ),
 ]
+Memory = Annotated[
+    str | None,
+    Parameter(help="The most for each process, as in 4GB. Half the machine's if not given."),
+]
+ScratchFolder = Annotated[
+    str | None,
+    Parameter(help="Where to put what does not fit. The output's folder if not given."),
+]
 Encoding = Annotated[str, Parameter(help="The text's encoding, unless it has a byte order mark.")]
 Column = Annotated[
     str | None, Parameter(help="Which column of JSON Lines, CSV or TSV to read, if not text.")
@@ -140,8 +148,10 @@ def joining(cluster: str | None, threads: int | None) -> AbstractContextManager[
     return nullcontext() if cluster is None else lx.connect(cluster, threads)
 
 
-def byte_count(text: str, flag: str) -> int:
+def byte_count(text: str | None, flag: str) -> int | None:
     """`1.5G` and `1.5GB` are decimal, and `1.5GiB` binary."""
+    if text is None:
+        return None
     match = re.fullmatch(r"(\d{1,20}(?:\.\d*)?) ?([kmgt])(i?)b?", text.strip().lower())
     if not match:
         raise SettingError(f"{flag} takes a size such as 800MB or 4GB, not {text!r}.")

@@ -1,6 +1,7 @@
 """Commands that train word vectors."""
 
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from cyclopts import Parameter
@@ -9,12 +10,17 @@ import lexiscope as lx
 from lexiscope_tui.cli.options import (
     READING,
     TOKENIZING,
+    Cluster,
     Corpora,
+    Memory,
     Output,
     Reading,
+    ScratchFolder,
     Threads,
     Tokenizing,
+    byte_count,
     check_destination,
+    joining,
 )
 from lexiscope_tui.cli.output import note, reporting
 
@@ -50,7 +56,15 @@ class Predicting:
     """A model to go on from, with its tokenizer. New words are added."""
 
 
-PREDICTING = Predicting()
+@Parameter(name="*", group="Counting")
+@dataclass(frozen=True, kw_only=True)
+class Counting:
+    cluster: Cluster = None
+    memory: Memory = None
+    scratch: ScratchFolder = None
+
+
+PREDICTING, COUNTING = Predicting(), Counting()
 
 
 def train_skipgram(
@@ -106,6 +120,7 @@ def train_glove(
     epochs: int | None = None,
     learning_rate: float | None = None,
     x_max: float | None = None,
+    counting: Counting = COUNTING,
     tokenizing: Tokenizing = TOKENIZING,
     reading: Reading = READING,
 ) -> None:
@@ -125,13 +140,14 @@ def train_glove(
         "learning_rate": learning_rate,
         "x_max": x_max,
     }
-    _train("glove", reading.corpus(*corpus), tokenizing, **given)
+    _train("glove", reading.corpus(*corpus), tokenizing, counting=counting, **given)
 
 
 def train_svd(
     *corpus: Corpora,
     common: Common,
     weighting: Literal["ppmi", "raw", "sqrt", "log"] = "ppmi",
+    counting: Counting = COUNTING,
     tokenizing: Tokenizing = TOKENIZING,
     reading: Reading = READING,
 ) -> None:
@@ -142,7 +158,14 @@ def train_svd(
     weighting
         What to factor: positive PMI, the counts (SVD), their roots (SVD-S) or logs (SVD-L).
     """
-    _train("svd", reading.corpus(*corpus), tokenizing, weighting=weighting, **asdict(common))
+    _train(
+        "svd",
+        reading.corpus(*corpus),
+        tokenizing,
+        counting=counting,
+        weighting=weighting,
+        **asdict(common),
+    )
 
 
 def _train(
@@ -151,16 +174,21 @@ def _train(
     tokenizing: Tokenizing,
     output: str,
     resume: str | None = None,
+    counting: Counting = COUNTING,
     **settings: Any,
 ) -> None:
     check_destination(output, lx.Vectors, text, tokenizing.tokenizer, *filter(None, [resume]))
-    with reporting() as progress:
+    memory = byte_count(counting.memory, "--memory")
+    with joining(counting.cluster, settings["threads"]) as client, reporting() as progress:
         vectors = lx.Vectors.train(
             text,
             method,
             resume=lx.load(resume, lx.Vectors, progress=progress) if resume else None,
             tokenizer=tokenizing.choice(),
             progress=progress,
+            cluster=client,
+            memory=memory,
+            scratch=counting.scratch or Path(output).parent,
             **settings,
         )
         progress.start("Saving")
