@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from lexiscope.errors import require
 from lexiscope.language.explanation import Explanation, Step
 from lexiscope.language.model import LanguageModel, Predictions
 from lexiscope.loading import restore
-from lexiscope.native.arrays import F64
+from lexiscope.native.arrays import F32, F64
 from lexiscope.native.threads import one_blas_thread
 from lexiscope.neural.adam import Adam
 from lexiscope.neural.examples import Examples
@@ -39,6 +40,13 @@ _LEAST_STEPS = 300  # by default, so that a tiny text is learned too
 _STATE = ("network", "means", "squares")
 
 
+class _Softmax(NamedTuple):
+    context: list[int]
+    logits: F32
+    log_sum: float
+    probabilities: F64
+
+
 @dataclass(eq=False, repr=False)
 class NeuralModel(LanguageModel):
     kind = "neural"
@@ -53,6 +61,7 @@ class NeuralModel(LanguageModel):
 
     def __post_init__(self) -> None:
         self.order = self.settings.order
+        self._last: _Softmax | None = None
         self.batch_bytes = 10**10 // self.network.embeddings.size
 
     @classmethod
@@ -128,9 +137,7 @@ class NeuralModel(LanguageModel):
         )
 
     def probabilities(self, history: Sequence[int]) -> F64:
-        logits = self._logits(history)
-        weights: F64 = np.exp(logits - logits.max())
-        return weights / float(weights.sum())
+        return self._softmax(history).probabilities.copy()
 
     def predict(self, tokens: Tokens, history: Sequence[int] = ()) -> Predictions:
         examples = Examples(tokens, self.end_id, self.order)
@@ -143,9 +150,10 @@ class NeuralModel(LanguageModel):
         return Predictions(examples.stream[examples.places], bounds, natural / np.log(10), matched)
 
     def explain_id(self, history: Sequence[int], token: int) -> Explanation:
-        logits, probability = self._logits(history), float(self.probabilities(history)[token])
+        _, logits, log_sum, probabilities = self._softmax(history)
+        probability = float(probabilities[token])
         bias = float(self.network.token_bias[token, 0])
-        fit, log_sum = float(logits[token]) - bias, float(np.logaddexp.reduce(logits))
+        fit = float(logits[token]) - bias
         formula = (
             f"exp(fit to the context {fit:.3f} + the token's bias {bias:.3f} − ln Σ {log_sum:.3f})"
         )
@@ -164,9 +172,18 @@ class NeuralModel(LanguageModel):
         window = self.order - 1
         return ([self.start_id] * window + self.current_sequence(history[-window:]))[-window:]
 
-    def _logits(self, history: Sequence[int]) -> F64:
-        z = self.network.forward(np.array([self._context(history)]))[2]
-        return self.network.logits(z, slice(None)).ravel().astype(np.float64)
+    def _softmax(self, history: Sequence[int]) -> _Softmax:
+        """The last is kept: each letter of a word, and each explanation, asks for it again."""
+        context, last = self._context(history), self._last
+        if last is None or last.context != context:
+            with one_blas_thread():
+                z = self.network.forward(np.array([context]))[2]
+                logits = self.network.logits(z, slice(None)).ravel()
+            peak = float(logits.max())
+            weights = np.exp(logits.astype(np.float64) - peak)
+            total = float(weights.sum())
+            last = self._last = _Softmax(context, logits, peak + math.log(total), weights / total)
+        return last
 
     @cached_property
     def vectors(self) -> Vectors:
