@@ -4,14 +4,11 @@ Run `python -m benchmarks.growth [TRAINER...]`. Each figure is one whole command
 """
 
 import argparse
-import os
-import subprocess
-import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.data import Data
+from benchmarks.process import run_command
 from lexiscope.native.cache import user_cache
 
 TRAINERS = {
@@ -27,12 +24,8 @@ TRAINERS = {
 
 
 def measure(*arguments: object) -> str:
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "lexiscope_tui", *map(str, arguments)]
-    process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return "failed" if status else f"{time.perf_counter() - start:.1f} s, {peak / 1e6:,.0f} MB"
+    cost = run_command(*arguments)
+    return f"{cost.seconds:.1f} s, {cost.peak_bytes / 1e6:,.0f} MB" if cost else "failed"
 
 
 def main() -> None:

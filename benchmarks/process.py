@@ -5,8 +5,10 @@ import pickle
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.job import Contender, Figures, Peer, Trial
 
@@ -50,6 +52,20 @@ def run(contender: Contender, trial: Trial, python: str = sys.executable) -> tup
         raise TrialError(child.stdout[-2000:].decode(errors="replace"))
     result: tuple[Trial, Figures] = pickle.loads(message.read_bytes())
     return result
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_bytes: int
+
+
+def run_command(*arguments: object) -> Cost | None:
+    """One `lexiscope` command as a whole process, or None if it fails."""
+    start, quiet = time.perf_counter(), subprocess.DEVNULL
+    command = [sys.executable, "-m", "lexiscope_tui", *map(str, arguments)]
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=quiet, stderr=quiet).pid, 0)
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return None if status else Cost(time.perf_counter() - start, peak)
 
 
 def _serve(message: Path) -> None:

@@ -42,6 +42,8 @@ MAKERS = {
     "ngram-arpa": arpa,
     "neural": neural,
     "mixture": lambda folder: lx.Mixture([ngram(folder, order=2), neural(folder)], cache=True),
+    "fasttext": lambda _: lx.Vectors.train(likes(), "fasttext", dim=4, epochs=3, threads=1),
+    "glove": lambda _: lx.Vectors.train(likes(), "glove", dim=4, epochs=3, threads=1),
     "skipgram": lambda _: lx.Vectors.train(likes(), dim=4, epochs=3, threads=1),
 }
 

@@ -117,8 +117,7 @@ class Tokenizing:
 @dataclass(frozen=True, kw_only=True)
 class Opening:
     tokenizer: str | None = None
-    """For an ARPA file: words, whitespace, chars, or a file that holds a tokenizer. If not
-    given, the one saved beside it, or else whitespace."""
+    """For an ARPA file: words, chars or a file. By default the one beside it, or whitespace."""
     split: FileSplit = None
     first: First = None
 
