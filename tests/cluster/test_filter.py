@@ -97,6 +97,7 @@ def test_paragraphs_stay_paragraphs(run):
         ("a.txt --buckets 1", "from 2 to"),
         ("a.txt --buckets 2 --threshold 2", "only one of"),
         ("a.txt a.jsonl", "each kind by itself"),
+        ("sotu --sample-size 5KB", "a whole corpus"),
         ("a.csv", "another kind of table"),
         ("empty.jsonl", "is empty"),
         ("out.txt", "also an input"),

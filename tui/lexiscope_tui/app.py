@@ -64,6 +64,7 @@ class LexiscopeApp(Guarded, OrderedKeys[None]):
         encoding: str = "utf-8",
         column: str | None = None,
         plain: bool = False,
+        sample_size: str | None = None,
         loading: Mapping[str, Any] | None = None,
         pane: str = "complete",
     ) -> None:
@@ -75,7 +76,9 @@ class LexiscopeApp(Guarded, OrderedKeys[None]):
         self.history: list[tuple[str, Callable[[], object] | None]] = []
         self._paths, self._how = (
             paths,
-            OpenText(unit=unit, encoding=encoding, column=column, plain=plain),
+            OpenText(
+                unit=unit, encoding=encoding, column=column, plain=plain, sample_size=sample_size
+            ),
         )
         self._loading = loading or {}
         self._keys_pressed, self._told_at_key = 0, -1

@@ -51,6 +51,7 @@ def open_paths(
         corpus = opened.text.corpus(progress)
         warm(progress, READING)
         next(corpus.blocks(progress))
+        opened.text = opened.text.fitted(how.sample_size, progress)
     for path in model_paths:
         warm(progress, "lexiscope")  # there is no telling which kernels it will need
         progress.start("Checking the file")

@@ -70,13 +70,15 @@ class OpenText:
     """The name of a rule, or the path of a file."""
     column: str | None = None
     plain: bool = False
+    sample_size: str | None = None
+    """Set if this is only a sample of the sources."""
     _made: dict[str, Any] = field(default_factory=dict)
     _locks: dict[str, threading.Lock] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
         names = ("standard input" if s == "-" else Path(s).name or s for s in self.sources)
-        return ", ".join(names)
+        return ("a sample of " if self.sample_size else "") + ", ".join(names)
 
     @property
     def tokenizer_name(self) -> str:
@@ -93,7 +95,8 @@ class OpenText:
         encoding = ["--encoding", self.encoding] if self.encoding != "utf-8" else []
         paths = (f"./{s}" if s.startswith("-") and s != "-" else s for s in self.sources)
         column = ["--column", self.column] if self.column else ["--plain"] * self.plain
-        return [*paths, *unit, *encoding, *column]
+        sample = ["--sample-size", self.sample_size] if self.sample_size else []
+        return [*paths, *unit, *encoding, *column, *sample]
 
     @property
     def tokenizer_arguments(self) -> list[str]:
@@ -123,6 +126,20 @@ class OpenText:
             )
 
         return self.once("corpus", read, progress)
+
+    def fitted(self, size: str | None, progress: Progress) -> OpenText:
+        """This text, or a sample of it: of the `size` asked for, or because it is too large."""
+        from lexiscope.corpus.sampling import megabytes_to_hold
+        from lexiscope.native.memory import byte_count
+
+        whole = self.corpus(progress)
+        if size is None and (megabytes := megabytes_to_hold(whole)):
+            size = f"{megabytes}MB"
+            progress.note(f"{self.name} is too large for memory: this is a sample of {size}.")
+        limit = byte_count(size, "--sample-size")
+        if limit is None or (sample := lx.sample_corpus(whole, limit, progress)) is whole:
+            return self
+        return replace(self, sample_size=size, _made={"corpus": sample}, _locks={})
 
     def tokenized(self, progress: Progress) -> TokenizedCorpus:
         def tokenize() -> TokenizedCorpus:

@@ -16,8 +16,13 @@ if TYPE_CHECKING:
 CONNECT_SECONDS = 10
 
 _LOOPBACK = "127.0.0.1"
-# Dask serves pages about itself even with no dashboard.
-_NO_PAGES = {f"distributed.{role}.http.routes": () for role in ("scheduler", "worker")}
+_LOCAL_SETTINGS = {
+    # Dask serves pages about itself even with no dashboard.
+    "distributed.scheduler.http.routes": (),
+    "distributed.worker.http.routes": (),
+    # It would have workers give back all that they free, and fault it in again for each block.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+}
 
 
 @contextmanager
@@ -42,7 +47,7 @@ def connect(address: str, workers: int | None = None) -> Iterator[Client]:
         stack.enter_context(silence_logging_cmgr(logging.CRITICAL))
         local = None
         if address == "local":
-            stack.enter_context(dask.config.set(_NO_PAGES))
+            stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
             local = stack.enter_context(_start(thread_count(workers)))
         try:
             target = local or resolve_address(address)

@@ -23,6 +23,7 @@ from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.shards import Shard, shards
 from lexiscope.corpus.units import Cutting
 from lexiscope.errors import ClusterError
+from lexiscope.native.threads import keep_freed_memory
 from lexiscope.progress import Progress
 
 SHARD_BYTES = 4 << 20
@@ -96,6 +97,7 @@ def _hold(job: Parcel) -> Parcel:
 
 
 def _run(job: Parcel, item: Parcel) -> Parcel:
+    keep_freed_memory()
     return Parcel(job.content(item.content), job.office)
 
 

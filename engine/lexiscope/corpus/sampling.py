@@ -49,14 +49,12 @@ def sample_corpus(corpus: Corpus, size: int, progress: Progress | None = None) -
     )
 
 
-def size_to_hold(corpus: Corpus) -> int | None:
+def megabytes_to_hold(corpus: Corpus) -> int | None:
     """How large a sample to explore, or None if this machine has room for the whole."""
-    if corpus.size < _LARGEST_SAMPLE // _MEMORY_PER_BYTE:
-        return None
     room = memory_limit() // _MEMORY_PER_BYTE
     largest = max(corpus.files, key=lambda file: file.size)
     fits = corpus.size * (_COMPRESSION_RATIO if largest.is_compressed else 1) <= room
-    return None if fits else min(_LARGEST_SAMPLE, max(room // 10**6, 1) * 10**6)
+    return None if fits else max(min(room, _LARGEST_SAMPLE) // 10**6, 1)
 
 
 def _start_of(shard: Corpus, size: int, progress: Progress) -> Iterator[bytes]:

@@ -20,6 +20,7 @@ from xopen import xopen
 from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.blocks import owned_spans
 from lexiscope.corpus.corpus import Corpus
+from lexiscope.corpus.sampling import Sample
 from lexiscope.corpus.spans import Block, Spans
 from lexiscope.errors import InputError, require
 from lexiscope.language.model import LanguageModel
@@ -136,6 +137,7 @@ def _paths(output: Path, buckets: int) -> list[Path]:
 
 
 def _has_records(corpus: Corpus) -> bool:
+    require(not isinstance(corpus, Sample), "filter reads a whole corpus. Leave --sample-size out.")
     examples = {corpus.layout(file): file.name for file in corpus.files if file.size}
     for layout in ("array", "delimited"):
         if layout in examples:

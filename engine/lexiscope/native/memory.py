@@ -1,10 +1,11 @@
 """Refusing a job that plainly cannot fit in memory, before the system kills it."""
 
+import re
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from lexiscope.errors import require
+from lexiscope.errors import SettingError, require
 
 
 @cache
@@ -26,3 +27,13 @@ def require_memory(needed: float, job: str, remedy: str) -> None:
             f"{job} needs over {needed / 1e9:,.1f} GB of memory, and there are "
             f"{memory_limit() / 1e9:,.1f} GB. {remedy}",
         )
+
+
+def byte_count(text: str | None, flag: str) -> int | None:
+    """A size as a user gives it. `1.5G` and `1.5GB` are decimal, and `1.5GiB` binary."""
+    if text is None:
+        return None
+    match = re.fullmatch(r"(\d{1,20}(?:\.\d*)?) ?([kmgt])(i?)b?", text.strip().lower())
+    if not match:
+        raise SettingError(f"{flag} takes a size such as 800MB or 4GB, not {text!r}.")
+    return int(float(match[1]) * (1024 if match[3] else 1000) ** ("kmgt".index(match[2]) + 1))

@@ -30,7 +30,7 @@ def thread_count(threads: int | None = None) -> int:
 
 
 @cache
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """glibc returns to the system any freed block larger than the largest so far, so each batch's
     temporaries would fault in afresh. Freeing one large block, never touched, stops that."""
     bytes(30 << 20)
@@ -64,7 +64,7 @@ def in_order(
 ) -> Iterator[_Result]:
     """`map` on threads. It reads only a little ahead, so a stream stays a stream."""
     count = thread_count(threads)
-    _keep_freed_memory()
+    keep_freed_memory()
     rest = iter(items)
     head = list(islice(rest, 2))
     if count == 1 or len(head) < 2:

@@ -7,6 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import lexiscope as lx
+from lexiscope.native.memory import byte_count
 from lexiscope.ngram.arpa.writing import check_expressible
 from lexiscope.ngram.smoothing.settings import MethodName
 from lexiscope.ngram.table import Sort
@@ -25,7 +26,6 @@ from lexiscope_tui.cli.options import (
     ScratchFolder,
     Threads,
     Tokenizing,
-    byte_count,
     check_destination,
     joining,
     note_companion,

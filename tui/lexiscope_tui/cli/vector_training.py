@@ -7,6 +7,7 @@ from typing import Any, Literal
 from cyclopts import Parameter
 
 import lexiscope as lx
+from lexiscope.native.memory import byte_count
 from lexiscope_tui.cli.options import (
     READING,
     TOKENIZING,
@@ -18,7 +19,6 @@ from lexiscope_tui.cli.options import (
     ScratchFolder,
     Threads,
     Tokenizing,
-    byte_count,
     check_destination,
     joining,
 )
