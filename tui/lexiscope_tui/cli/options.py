@@ -16,8 +16,8 @@ from lexiscope.corpus.downloads import must_download
 from lexiscope.corpus.units import Unit
 from lexiscope.errors import SettingError, require
 from lexiscope.native.memory import byte_count
-from lexiscope.storage.atomic import check_output
-from lexiscope_tui.cli.output import reporting
+from lexiscope.storage.atomic import check_output, user_path
+from lexiscope_tui.cli.output import note, reporting
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -150,6 +150,14 @@ def check_destination(output: str, kind: type[Model], corpus: lx.Corpus, *inputs
 
 def joining(cluster: str | None, threads: int | None) -> AbstractContextManager[Client | None]:
     return nullcontext() if cluster is None else lx.connect(cluster, threads)
+
+
+def note_companion(output: str) -> None:
+    """An ARPA file may be two files, and whoever copies it must know."""
+    from lexiscope.ngram.arpa.spelling import tokenizer_beside
+
+    if (beside := tokenizer_beside(user_path(output))).exists():
+        note(f"Its tokenizer is in {beside}. Keep the two together.")
 
 
 def row_limit(limit: int) -> int | None:
