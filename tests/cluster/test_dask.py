@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import sys
+from contextlib import contextmanager
 from functools import partial
 from itertools import count
 
@@ -89,23 +90,36 @@ def test_the_same_vectors_from_cooccurrences(sharded, client, tmp_path, method, 
     assert saved(train(cluster=client, scratch=tmp_path), tmp_path) == saved(train(), tmp_path)
 
 
-def test_a_worker_killed_mid_job_loses_and_doubles_nothing(sharded, client, model, tmp_path):
-    corpus = sharded("records.jsonl", 6000)
-    lx.filter_corpus(model, corpus, tmp_path / "here.jsonl")
-    before = client.run(os.getpid)
-    killed = []
+@contextmanager
+def killing_a_worker(client, stage):
+    """A `Progress` that kills one of this cluster's workers part-way through a stage."""
+    client.wait_for_workers(2)
+    before, killed = client.run(os.getpid), []
 
     def kill_one(progress):
-        if not killed and progress.stage == "Reading" and (progress.fraction or 0) > 0.4:
+        if not killed and progress.stage == stage and (progress.fraction or 0) > 0.3:
             holding = client.has_what()  # so that it takes unread work with it
             killed.append(before[max(holding, key=lambda worker: len(holding[worker]))])
             os.kill(killed[0], signal.SIGKILL)
 
-    progress = lx.Progress(kill_one)
-    lx.filter_corpus(model, corpus, tmp_path / "there.jsonl", cluster=client, progress=progress)
-    assert (tmp_path / "there.jsonl").read_bytes() == (tmp_path / "here.jsonl").read_bytes()
+    yield lx.Progress(kill_one)
     client.wait_for_workers(2)
     assert killed[0] not in client.run(os.getpid).values()
+
+
+def test_a_worker_killed_mid_job_loses_and_doubles_nothing(sharded, client, model, tmp_path):
+    corpus = sharded("records.jsonl", 6000)
+    lx.filter_corpus(model, corpus, tmp_path / "here")
+    with killing_a_worker(client, "Reading") as progress:
+        lx.filter_corpus(model, corpus, tmp_path / "there", cluster=client, progress=progress)
+    assert (tmp_path / "there").read_bytes() == (tmp_path / "here").read_bytes()
+
+
+def test_a_worker_killed_while_counting_changes_no_count(sharded, client, tmp_path):
+    train = partial(lx.NgramModel.train, sharded(size=6000), 4, scratch=tmp_path)
+    with killing_a_worker(client, "Counting n-grams") as progress:
+        there = train(cluster=client, progress=progress)
+    assert saved(there, tmp_path) == saved(train(), tmp_path)
 
 
 def test_a_worker_that_dies_inside_a_task(client, tmp_path):

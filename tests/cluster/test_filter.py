@@ -53,7 +53,8 @@ def test_records_are_written_back_byte_for_byte(run):
         b'{"text": "zq xv"}\n',
     ]
     Path("in.jsonl").write_bytes(b"".join([bad[0], good[0], *bad[1:3], good[1], bad[3], good[2]]))
-    result = run("in.jsonl", "-o", "out.jsonl.gz", "--percentile", "42")
+    Path("blank.jsonl").write_text("\n")
+    result = run("blank.jsonl", "in.jsonl", "-o", "out.jsonl.gz", "--percentile", "42")
     assert "3 of 7 documents" in result.err
     assert gzip.decompress(Path("out.jsonl.gz").read_bytes()) == b"".join(good) + b"\n"
 

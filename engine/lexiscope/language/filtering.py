@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress, islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
@@ -85,6 +85,10 @@ def filter_corpus(
     paths = _paths(Path(output), len(limits) + 1) if buckets or limits[1:] else [Path(output)]
     for path in paths:
         check_output(path, corpus.paths)
+    require(not isinstance(corpus, Sample), "filter reads a whole corpus. Leave --sample-size out.")
+    # A blank file is of neither kind, and holds no document.
+    filled = (file for file in corpus.files if any(map(str.strip, file.chunks())))
+    corpus = replace(corpus, files=tuple(filled))
     as_records = _has_records(corpus)
     scratch = Scratch(user_path(paths[0]).parent, _SCORES_IN_MEMORY)
 
@@ -137,8 +141,7 @@ def _paths(output: Path, buckets: int) -> list[Path]:
 
 
 def _has_records(corpus: Corpus) -> bool:
-    require(not isinstance(corpus, Sample), "filter reads a whole corpus. Leave --sample-size out.")
-    examples = {corpus.layout(file): file.name for file in corpus.files if file.size}
+    examples = {corpus.layout(file): file.name for file in corpus.files}
     for layout in ("array", "delimited"):
         if layout in examples:
             raise InputError(

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from lexiscope.errors import InputError, require
 from lexiscope.native.memory import memory_limit
-from lexiscope.storage.atomic import PathLike
+from lexiscope.storage.atomic import PathLike, user_path
 
 USUAL_LIMIT = 128 << 20
 LEAST_MEMORY = 400_000_000
@@ -55,7 +55,7 @@ class Scratch:
         the machine's. Nodes seldom share a temporary folder, so `shared` takes the current one."""
         least = f"--memory must be at least {LEAST_MEMORY / 1e6:.0f}MB."
         require(memory is None or memory >= LEAST_MEMORY, least)
-        place = Path(folder).expanduser() if folder else Path() if shared else None
+        place = user_path(folder) if folder else Path() if shared else None
         require(not place or place.is_dir(), f"There is no folder {folder} for --scratch.")
         return cls(place, int(min(memory or memory_limit() / 2, memory_limit())) // (4 * arrays))
 
