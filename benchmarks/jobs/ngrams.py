@@ -66,13 +66,13 @@ def kenlm_arpa(trial: Trial) -> Figures:
 
 
 def ours_score(trial: Trial) -> Figures:
-    """Both sides open their model, and touch all of it, before the clock starts."""
+    """Both sides open their model before the clock starts. Ours opens each part on first use."""
     import lexiscope as lx
 
     if not _kept(trial, ".lxs").exists():
         _train(trial, trial.data.tokens(), _kept(trial, ".lxs"))
     model = lx.load(_kept(trial, ".lxs"), lx.NgramModel)
-    model.perplexity(lx.Corpus.from_text("one of the most"))
+    model.perplexity(lx.Corpus.from_text("one of the most qzxv"))
     with trial.timed():
         total = model.perplexity(lx.Corpus.read(trial.data.tokens("test")), trial.threads)
     return {"perplexity": total.perplexity}

@@ -50,8 +50,8 @@ def test_a_column_holds_counts_of_any_size(values, data):
     column = CountColumn.of(counts)
     assert column.take(np.arange(-1, len(counts))).tolist() == [0, *counts]
     assert column.between(cut, len(counts)).tolist() == counts[cut:].tolist()
-    tally = column.tally(np.array([0, cut, 0]), np.array([cut, len(counts), cut]))
-    for i, part in enumerate([counts[:cut], counts[cut:], counts[:cut]]):
+    tally = column.tally(np.array([0, cut, len(counts)], np.uint32), np.array([0, 1, 1, -1]))
+    for i, part in enumerate([counts[:cut], counts[cut:], counts[cut:], counts[:0]]):
         expected = part.sum(), (part == 1).sum(), (part == 2).sum(), (part > 2).sum()
         assert tuple(field[i] for field in tally) == expected
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from lexiscope.native.jit import before_compiling
 
+ID_LANES = 16
 SHORT_LANES = 32
 """How many items `sum_shorts` and `shorts_above` read, whatever their mask."""
 
@@ -128,6 +129,15 @@ def shorts_above(code: Emitter, values: Any, index: Any, mask: Any, floor: Any) 
     above = builder.icmp_unsigned(">", _shorts(code, values, index, mask), floors)
     count = builder.ctpop(builder.bitcast(above, code.ir.IntType(SHORT_LANES)))
     return builder.zext(count, code.ir.IntType(64))
+
+
+@intrinsic("int64")
+def ids_equal(code: Emitter, ids: Any, index: Any, wanted: Any) -> Any:
+    """A mask whose bit k says that the 32-bit `ids[index + k]` is `wanted`, for `ID_LANES`."""
+    builder, word = code.builder, code.ir.IntType(32)
+    lanes = builder.load(code.address(ids, index, code.ir.VectorType(word, ID_LANES)), align=4)
+    equal = builder.icmp_unsigned("==", lanes, code.splat(builder.trunc(wanted, word), ID_LANES))
+    return builder.zext(builder.bitcast(equal, code.ir.IntType(ID_LANES)), code.ir.IntType(64))
 
 
 @intrinsic("int64")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiscope.native.arrays import I64, U16, Out, bounds_of, widened
+from lexiscope.native.arrays import I64, U16, U32, Out, bounds_of, widened
 from lexiscope.native.intrinsics import SHORT_LANES, at, prefetch, shorts_above, sum_shorts
 from lexiscope.native.jit import inline, kernel
 from lexiscope.storage.record import Record
@@ -47,10 +47,8 @@ class CountColumn:
 
     def take(self, rows: I64) -> I64:
         """The counts of these rows. Row −1, an n-gram that was never seen, has count 0."""
-        if not len(self.capped):
-            return np.zeros(len(rows), np.int64)
-        counts: I64 = np.multiply(self.capped.take(rows), rows >= 0, dtype=np.int64)
-        if len(self.large_rows):
+        counts = np.empty(len(rows), np.int64)
+        if _take(self.capped, np.ascontiguousarray(rows), counts):
             large = np.flatnonzero(counts == _CAP)
             counts[large] += self._excess_between(rows[large], rows[large] + 1)
         return counts
@@ -61,20 +59,23 @@ class CountColumn:
         counts[self.large_rows[inside] - start] += self.excess[inside]
         return counts
 
-    def tally(self, starts: I64, ends: I64) -> Tally:
-        """Ranges are summed as they are asked for, so a file holds nothing for each context."""
-        sums = np.empty((4, len(starts)), np.int64)
+    def tally(self, firsts: U32, contexts: I64) -> Tally:
+        """For each context c, the rows `firsts[c]` to `firsts[c + 1]`, and none for context −1.
+        They are summed as they are asked for, so a file holds nothing for each context."""
+        sums = np.empty((4, len(contexts)), np.int64)
         counts = (
             self.capped if len(self.capped) >= SHORT_LANES else widened(self.capped, SHORT_LANES)
         )
-        _tally(counts, self._running, starts, ends, sums.ravel())
+        _tally(counts, self._running, firsts, contexts, sums.ravel())
         tally = Tally(*sums)
         if len(self.large_rows):
             large = np.flatnonzero(tally.total >= _CAP)
-            tally.total[large] += self._excess_between(starts[large], ends[large])
+            tally.total[large] += self._excess_between(
+                firsts[contexts[large]], firsts[contexts[large] + 1]
+            )
         return tally
 
-    def _excess_between(self, starts: I64, ends: I64) -> I64:
+    def _excess_between(self, starts: I64 | U32, ends: I64 | U32) -> I64:
         rows, sums = self.large_rows, self._excess_sums
         return sums[rows.searchsorted(ends)] - sums[rows.searchsorted(starts)]
 
@@ -104,6 +105,17 @@ class CountColumn:
         return CountColumn(record.array("capped", np.uint16, length), large_rows, excess)
 
 
+@kernel
+def _take(capped: U16, rows: I64, counts: Out[I64]) -> bool:
+    """Returns whether any count is at the cap."""
+    any_large = False
+    for i in range(len(rows)):
+        prefetch(capped, rows[at(min(i + 2 * _AHEAD, len(rows) - 1))])
+        counts[i] = capped[at(rows[i])] if 0 <= rows[i] < len(capped) else 0
+        any_large |= counts[i] == _CAP
+    return any_large
+
+
 @inline
 def _scan(counts: U16, start: int, end: int) -> tuple[int, int, int, int]:
     """A tally, a vector of rows at a time: loops of uneven length would mispredict their ends."""
@@ -127,21 +139,27 @@ def _accumulate(counts: U16, running: Out[I64]) -> None:
             running[4 * k + 4 + field] = running[4 * k + field] + tally[field]
 
 
+@inline
+def _range(firsts: U32, contexts: I64, i: int) -> tuple[int, int]:
+    context = contexts[at(min(i, len(contexts) - 1))]
+    return firsts[at(max(context, 0))] + 0, firsts[at(context + 1)] + 0
+
+
 @kernel
-def _tally(counts: U16, running: I64, starts: I64, ends: I64, sums: Out[I64]) -> None:
+def _tally(counts: U16, running: I64, firsts: U32, contexts: I64, sums: Out[I64]) -> None:
     """Scan the two ends of each range, and take what lies between from the running tallies."""
     total = ones = twos = more = 0
-    for i in range(len(starts)):
-        coming = min(i + _AHEAD, len(starts) - 1)
-        low, high = starts[at(coming)], ends[at(coming)]
+    for i in range(len(contexts)):
+        prefetch(firsts, contexts[at(min(i + 2 * _AHEAD, len(contexts) - 1))])
+        low, high = _range(firsts, contexts, i + _AHEAD)
         prefetch(counts, low)
         prefetch(counts, low + SHORT_LANES - 1)
         if high - low > _STRIDE:
             prefetch(counts, high - 1)
             prefetch(running, 4 * (low // _STRIDE + 1))
             prefetch(running, 4 * (high // _STRIDE))
-        start, end = starts[at(i)], ends[at(i)]
-        if i and start == starts[at(i - 1)] and end == ends[at(i - 1)]:
+        start, end = _range(firsts, contexts, i)
+        if i and contexts[at(i)] == contexts[at(i - 1)]:
             pass  # the same context again
         elif end - start <= _STRIDE:
             total, ones, twos, more = _scan(counts, start, end)
@@ -154,4 +172,4 @@ def _tally(counts: U16, running: I64, starts: I64, ends: I64, sums: Out[I64]) ->
             twos = head[2] + after[2] - before[2] + tail[2]
             more = head[3] + after[3] - before[3] + tail[3]
         for field, value in enumerate((total, ones, twos, more)):
-            sums[at(field * len(starts) + i)] = value
+            sums[at(field * len(contexts) + i)] = value

@@ -38,7 +38,7 @@ class NgramCounts(Trie):
 
     def tally(self, n: int, contexts: I64, name: Column = "count") -> Tally:
         """Sum up the n-grams that follow each context."""
-        return self.column(n, name).tally(*self.ranges(n, contexts))
+        return self.column(n, name).tally(self.first_children(n - 1), contexts)
 
     def pruned(self, n: int, contexts: I64, name: Column = "count") -> I64:
         """The counts that pruning took from among each context's n-grams."""

@@ -15,9 +15,9 @@ import operator
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiscope.native.arrays import I64, U32, Out, bounds_of, spread
-from lexiscope.native.intrinsics import at, prefetch
-from lexiscope.native.jit import kernel
+from lexiscope.native.arrays import I64, U32, Out, bounds_of, spread, widened
+from lexiscope.native.intrinsics import ID_LANES, at, ids_equal, prefetch, trailing_zeros
+from lexiscope.native.jit import inline, kernel
 from lexiscope.storage.record import Record
 
 MAX_ORDER = 64
@@ -83,8 +83,9 @@ class Trie:
         if n == 1:
             return np.where(words < self.size + 2, words.astype(np.int64), -1)
         rows = np.empty(len(words), np.int64)
-        scratch = np.empty(3 * _BATCH, np.int64)
-        _find(self.first_children(n - 1), self.words(n), contexts, words, scratch, rows)
+        scratch = np.empty(4 * _BATCH, np.int64)
+        known = self.words(n) if self.length(n) >= ID_LANES else widened(self.words(n), ID_LANES)
+        _find(self.first_children(n - 1), known, contexts, words, scratch, rows)
         return rows
 
     def walk(self, stream: U32, order: int) -> list[I64]:
@@ -136,8 +137,10 @@ def _ascends(values: U32) -> bool:
 def _find(
     firsts: U32, words: U32, contexts: I64, wanted: U32, scratch: Out[I64], rows: Out[I64]
 ) -> None:
-    """Binary searches, a batch at a time and in step, so that their cache misses overlap."""
+    """Binary searches, a batch at a time and in step, so that their cache misses overlap. Each
+    ends in one comparison with a whole vector of ids."""
     queries, lows, widths = scratch[:_BATCH], scratch[_BATCH : 2 * _BATCH], scratch[2 * _BATCH :]
+    wide = scratch[3 * _BATCH :]
     i = 0
     while i < len(wanted):
         count = 0
@@ -155,23 +158,32 @@ def _find(
             low = firsts[at(contexts[at(query)])] + 0
             # Ids are distinct and ascend, so id w is among the first w + 1. Common ids are low.
             width = min(firsts[at(contexts[at(query)] + 1)] + 0 - low, wanted[at(query)] + 1)
-            prefetch(words, low + (width >> 1))
-            queries[at(active)], lows[at(active)], widths[at(active)] = query, low, width
-            active += width > 0
+            lows[at(k)], widths[at(k)], wide[at(active)] = low, width, k
+            active += _look_ahead(words, low, width)
         while active:
-            count, active = active, 0
-            for k in range(count):
-                query, low, width = queries[at(k)], lows[at(k)], widths[at(k)]
-                half = width >> 1
-                word, target = words[at(low + half)], wanted[at(query)]
-                rows[at(query)] = low + half if word == target else -1
-                above = word < target
-                low += (half + 1) * above
-                width = half - (above & ~width & 1)
-                prefetch(words, low + (width >> 1))
-                queries[at(active)], lows[at(active)], widths[at(active)] = query, low, width
-                active += (width > 0) & (word != target)
+            unfinished, active = active, 0
+            for k in wide[:unfinished]:
+                half = widths[at(k)] >> 1
+                low = lows[at(k)] + half * (
+                    words[at(lows[at(k)] + half)] <= wanted[at(queries[at(k)])]
+                )
+                lows[at(k)], widths[at(k)], wide[at(active)] = low, widths[at(k)] - half, k
+                active += _look_ahead(words, low, widths[at(k)])
+        for k in range(count):
+            base = min(lows[at(k)], len(words) - ID_LANES)
+            inside = ((1 << widths[at(k)]) - 1) << lows[at(k)] - base
+            hit = ids_equal(words, base, wanted[at(queries[at(k)])]) & inside
+            rows[at(queries[at(k)])] = base + trailing_zeros(hit) if hit else -1
     row = -1
     for i in range(len(rows)):
         row = row if rows[i] == _AS_BEFORE else rows[i]
         rows[i] = row
+
+
+@inline
+def _look_ahead(words: U32, low: int, width: int) -> bool:
+    """Fetch what the search of a range will read next. Returns whether it must be halved."""
+    wide = width > ID_LANES
+    prefetch(words, low + (width >> 1) * wide)
+    prefetch(words, low + (width >> 1 if wide else ID_LANES - 1))
+    return wide
