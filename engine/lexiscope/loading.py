@@ -3,13 +3,11 @@
 import os
 import pkgutil
 import re
-import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, overload
 
 from lexiscope.corpus.downloads import fetch, named
-from lexiscope.corpus.files import reading
+from lexiscope.corpus.files import reading, rereadable
 from lexiscope.errors import InputError, LexiscopeError, require
 from lexiscope.formats import FORMATS, HEAD_BYTES, Format, Head
 from lexiscope.storage.atomic import PathLike, user_path
@@ -58,7 +56,8 @@ def load(path: PathLike, wanted: type[Model] = Model, **options: Any) -> Model:
     if is_hub_name(path) and (wanted is Model or wanted.noun.endswith("tokenizer")):
         model: Model = pkgutil.resolve_name("lexiscope.tokenize.bpe.formats.hub:read")(path)
     else:
-        model = _read(model_file(path), options)
+        with rereadable(model_file(path)) as file:
+            model = _read(file, options)
     return pick(model, wanted, path)
 
 
@@ -102,13 +101,9 @@ def restore(record: Record, wanted: type[_Wanted]) -> _Wanted:
 def _read(path: Path, options: dict[str, Any]) -> Model:
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a long name
         raise InputError(f"{path} is a folder with no tokenizer.json. Name a model file.")
-    if os.path.exists(path) and path.is_fifo():  # noqa: PTH110 - Path.exists raises on a long name
-        with reading(path), TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            # A pipe can be read only once, and cannot be mapped.
-            with path.open("rb") as pipe, Path(folder, "piped").open("wb") as copy:
-                shutil.copyfileobj(pipe, copy)
-            return _read(Path(copy.name), options)
     if _is_ours(path):
+        if options.get("first") and (progress := options.get("progress")):
+            progress.note(f"--first is for other tools' files, so {path} was opened whole.")
         return _read_ours(path)
     format_ = _format_of(path)
     if format_ is None:

@@ -194,4 +194,4 @@ def test_an_unreachable_scheduler(cli, monkeypatch):
 def test_a_missing_extra(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     error = cli("train", "ngram", "fruit", "-o", "a.lxs", "--cluster", "local").error
-    assert "pip install 'lexiscope[cluster]'" in error
+    assert "pip install '.[cluster]'" in error

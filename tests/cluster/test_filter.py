@@ -113,3 +113,22 @@ def test_refusals_leave_the_output_alone(run, arguments, message):
         Path(name).write_text(content)
     assert message in run(*arguments.split(), "-o", "out.txt").error
     assert Path("out.txt").read_text() == Path("out.1.txt").read_text() == "owl"
+
+
+def test_lines_are_written_as_they_came_and_scored_without_their_markers(cli):
+    lines = ["<s> I like pears </s>", "use <s>strike</s>", "qzx vvk plorp"]
+    cli("train", "ngram", "likes", "-o", "m.lxs")
+    for share, kept in [(100, lines), (30, lines[:1])]:
+        cli("filter", "m.lxs", "-", "-o", "out.txt", "--percentile", share, stdin="\n".join(lines))
+        assert Path("out.txt").read_text().splitlines() == kept
+    whole = "filter", "m.lxs", "fruit", "--unit", "file", "-o"
+    assert ".jsonl" in cli(*whole, "out.txt").error
+    assert "standard output" in cli(*whole, "-").error
+    cli(*whole, "out.jsonl")
+    assert json.loads(Path("out.jsonl").read_text()) == {"text": "I like apples\nI love oranges\n"}
+
+
+def test_impossible_documents_do_not_fill_a_percentile(cli):
+    cli("train", "ngram", "fruit", "-o", "m.lxs", "--smoothing", "mle")
+    cli("filter", "m.lxs", "-", "-o", "out.txt", stdin="a\nb\nI like apples\nc\n")
+    assert Path("out.txt").read_text() == "I like apples\n"

@@ -150,3 +150,11 @@ def test_commands(cli):
     assert "--dropout" in cli(*more, "--dropout", 1).error
     assert "GB of memory" in cli(*more, "--order", 64, "--dim", 4096, "--hidden", 16384).error
     assert "diverged" in cli(*more, "--learning-rate", 1).error
+
+
+def test_a_resumed_model_remembers_every_text_and_exports_its_embeddings(model, likes, cli):
+    further = lx.NeuralModel.train(lx.Corpus.read("fruit"), resume=model, epochs=1)
+    assert further.was_trained_on(likes)
+    further.save("n.lxs")
+    assert cli("convert", "n.lxs", "n.vec").status == 0
+    assert lx.load("n.vec")["love"] == pytest.approx(further.vectors["love"], abs=1e-5)

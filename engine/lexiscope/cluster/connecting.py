@@ -36,7 +36,10 @@ def connect(address: str, workers: int | None = None) -> Iterator[Client]:
         from distributed.comm.addressing import resolve_address
         from distributed.utils import silence_logging_cmgr
     except ImportError:
-        raise ClusterError("--cluster needs Dask: pip install 'lexiscope[cluster]'") from None
+        raise ClusterError(
+            "--cluster needs Dask, the extra lexiscope[cluster]. "
+            "In Lexiscope's folder: pip install '.[cluster]'"
+        ) from None
     require(address.strip(), "--cluster takes local, or a scheduler's address.")
     require(
         address == "local" or workers is None,

@@ -17,7 +17,7 @@ from lexiscope.corpus.files import TextFile, reading
 from lexiscope.corpus.sources import find_files
 from lexiscope.corpus.spans import Block, utf8
 from lexiscope.corpus.tables import Layout, layout_of, read_column
-from lexiscope.corpus.units import PASSAGES, UNITS, Cutting, Unit
+from lexiscope.corpus.units import PASSAGES, RAW_LINES, UNITS, Cutting, Unit
 from lexiscope.errors import InputError, require
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike
@@ -140,6 +140,10 @@ class Corpus:
     def blocks(self, progress: Progress | None = None) -> Iterator[Block]:
         """Whole sequences, without line endings. Blank ones are skipped."""
         return self._read(self.cutting, False, progress)
+
+    def lines(self, progress: Progress | None = None) -> Iterator[Block]:
+        """The lines that are not blank, with any sentence markers left in."""
+        return self._read(RAW_LINES, False, progress)
 
     def passages(self, progress: Progress | None = None, exact: bool = False) -> Iterator[Block]:
         """The documents with their white space, long ones cut where no token can straddle.

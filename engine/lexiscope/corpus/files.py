@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -34,6 +35,18 @@ def reading(name: object) -> Iterator[None]:
     except (OSError, EOFError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"Cannot read {name}: {str(cause).rstrip('.')}.") from error
+
+
+@contextmanager
+def rereadable(path: Path) -> Iterator[Path]:
+    """The path itself, or for a pipe, which can be neither read twice nor mapped, a copy."""
+    if not (os.path.exists(path) and path.is_fifo()):  # noqa: PTH110 - this one never raises
+        yield path
+        return
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        with reading(path), path.open("rb") as pipe, Path(folder, path.name).open("wb") as copy:
+            shutil.copyfileobj(pipe, copy)
+        yield Path(copy.name)
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from lexiscope.corpus.downloads import fetch, named
+from lexiscope.corpus.files import rereadable
 from lexiscope.errors import require
 from lexiscope.evaluate.analogies import Rule, evaluate_analogies, question_rows
 from lexiscope.evaluate.classification import evaluate_classification
@@ -13,7 +14,7 @@ from lexiscope.evaluate.score import TOP_WORDS, Score
 from lexiscope.evaluate.sheets import Sheet
 from lexiscope.evaluate.similarity import evaluate_similarity
 from lexiscope.progress import Progress
-from lexiscope.storage.atomic import PathLike
+from lexiscope.storage.atomic import PathLike, user_path
 from lexiscope.vectors.vectors import Vectors
 from lexiscope_corpora import SETS
 
@@ -36,17 +37,19 @@ def evaluate_vectors(
     if entry := named(source, SETS):
         path, *others = fetch(entry, progress)
         test, encoding = test or next(iter(others), None), "utf-8"
-    kind = kind or ("classification" if test else kind_of(Sheet.read(path, encoding)))
-    require(kind == "classification" or not test, "--test goes with a file of labelled texts.")
-    if kind == "similarity":
-        scores = [evaluate_similarity(vectors, path, top, encoding)]
-    elif kind == "analogy":
-        rules: tuple[Rule, ...] = ("3CosAdd", "3CosMul")
-        scores = [
-            evaluate_analogies(vectors, path, top, encoding, progress, rule) for rule in rules
-        ]
-    else:
-        scores = [evaluate_classification(vectors, path, test, encoding, progress)]
+    require(kind in (None, *get_args(Kind)), f"--kind must be one of {', '.join(get_args(Kind))}.")
+    with rereadable(user_path(path)) as path:
+        kind = kind or ("classification" if test else kind_of(Sheet.read(path, encoding)))
+        require(kind == "classification" or not test, "--test goes with a file of labelled texts.")
+        if kind == "similarity":
+            scores = [evaluate_similarity(vectors, path, top, encoding)]
+        elif kind == "analogy":
+            rules: tuple[Rule, ...] = ("3CosAdd", "3CosMul")
+            scores = [
+                evaluate_analogies(vectors, path, top, encoding, progress, rule) for rule in rules
+            ]
+        else:
+            scores = [evaluate_classification(vectors, path, test, encoding, progress)]
     return [replace(score, set=name) for score in scores]
 
 

@@ -6,6 +6,7 @@ of JSON Lines, or a sequence of plain text.
 
 from __future__ import annotations
 
+import json
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -22,6 +23,7 @@ from lexiscope.corpus.blocks import owned_spans
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.sampling import Sample
 from lexiscope.corpus.spans import Block, Spans
+from lexiscope.corpus.units import UNITS
 from lexiscope.errors import InputError, require
 from lexiscope.language.model import LanguageModel
 from lexiscope.language.scoring import score_block, with_histories
@@ -80,6 +82,7 @@ def filter_corpus(
     Several numbers deal all the documents into `out.1.txt`, `out.2.txt` and so on. So does a
     number of `buckets`, in equal shares.
     """
+    Corpus.check(corpus)
     workers = Workers.of(threads, progress, cluster)
     limits = _limits(threshold, percentile, buckets)
     paths = _paths(Path(output), len(limits) + 1) if buckets or limits[1:] else [Path(output)]
@@ -90,6 +93,11 @@ def filter_corpus(
     filled = (file for file in corpus.files if any(map(str.strip, file.chunks())))
     corpus = replace(corpus, files=tuple(filled))
     as_records = _has_records(corpus)
+    to_json = ".jsonl" in Path(output).suffixes
+    require(
+        as_records or to_json or corpus.unit != "file",
+        "Whole files would run together. Give an output that ends in .jsonl, for a record each.",
+    )
     scratch = Scratch(user_path(paths[0]).parent, _SCORES_IN_MEMORY)
 
     scores = Growing(np.float64, scratch)
@@ -100,10 +108,12 @@ def filter_corpus(
     ranked[:] = bits
     ranked.sort()
     if threshold is None:
-        limits = [_at_percentile(ranked, share) for share in limits]
+        # What is impossible ties at infinity, and must not all be let in by the first of it.
+        worst = float(ranked[: ranked.searchsorted(np.inf)].max(initial=0))
+        limits = [min(_at_percentile(ranked, x), worst if x < 100 else math.inf) for x in limits]
     limits += [math.inf] * (len(paths) > 1)
 
-    _copy(_stored(corpus, as_records, workers.progress), bits, limits, paths)
+    _copy(_stored(corpus, as_records, to_json, workers.progress), bits, limits, paths)
     counts = np.diff(ranked.searchsorted(limits, "right"), prepend=0).tolist()
     return Filtered(len(bits), list(map(Bucket, paths, counts, limits)), _bins(ranked, sum(counts)))
 
@@ -146,7 +156,7 @@ def _has_records(corpus: Corpus) -> bool:
         if layout in examples:
             raise InputError(
                 f"filter takes plain text or JSON Lines, and {examples[layout]} is another kind "
-                "of table. Convert it, or give --plain to filter its lines."
+                "of table. Convert it to JSON Lines."
             )
     if len(examples) > 1:
         raise InputError(
@@ -156,6 +166,11 @@ def _has_records(corpus: Corpus) -> bool:
     return "lines" in examples
 
 
+def _written(corpus: Corpus, progress: Progress) -> Iterator[Block]:
+    """The sequences of plain text. A line is copied out as it came, `<s>` and all."""
+    return corpus.lines(progress) if corpus.cutting is UNITS["line"] else corpus.blocks(progress)
+
+
 def _scores(
     model: LanguageModel, corpus: Corpus, as_records: bool, workers: Workers
 ) -> Iterator[F64]:
@@ -163,9 +178,11 @@ def _scores(
     cutting = corpus.cutting
 
     def sequences(part: Corpus, progress: Progress) -> Iterator[Block]:
-        return (run for block in part.blocks(progress) for run in block.parts(model.batch_bytes))
+        return (run for block in _written(part, progress) for run in block.parts(model.batch_bytes))
 
     def score_sequences(block: Block) -> F64:
+        if b"s>" in block.data.tobytes():  # sentence markers, which only the model is to drop
+            return score_records(block.texts())
         bits, sizes = _costs(model, block, np.arange(len(block)))
         return bits / sizes
 
@@ -206,11 +223,17 @@ def _batches(corpus: Corpus, progress: Progress, size: int) -> Iterator[list[str
     yield from filter(None, [texts])
 
 
-def _stored(corpus: Corpus, as_records: bool, progress: Progress) -> Iterator[list[bytes]]:
+def _stored(
+    corpus: Corpus, as_records: bool, to_json: bool, progress: Progress
+) -> Iterator[list[bytes]]:
     """Each document as it is to be written, a run at a time."""
     if not as_records:
         end = b"\n\n" if corpus.unit == "paragraph" else b"\n"
-        for block in corpus.blocks(progress):
+        for block in _written(corpus, progress):
+            if to_json:
+                texts = (json.dumps({"text": text}, ensure_ascii=False) for text in block.texts())
+                yield [f"{text}\n".encode() for text in texts]
+                continue
             data, edges = block.data.tobytes(), (block.starts.tolist(), block.ends.tolist())
             yield [data[start:stop] + end for start, stop in zip(*edges, strict=True)]
         return

@@ -66,6 +66,7 @@ class Mixture(LanguageModel):
         self, held_out: Corpus, threads: int | None = None, progress: Progress | None = None
     ) -> Self:
         """The same parts, with the weights that suit held-out text best."""
+        Corpus.check(held_out)
         progress = progress or Progress()
 
         def predict(item: tuple[Block, list[int]]) -> tuple[Predictions, F64, Flags]:

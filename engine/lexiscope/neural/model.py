@@ -111,8 +111,10 @@ class NeuralModel(LanguageModel):
         steps = -(-len(trainer.examples) // chosen.batch)
         last = epochs or max(DEFAULT_EPOCHS, _LEAST_STEPS // steps)
 
+        earlier = resume.origin.get("openings", []) if resume else []
+
         def model(state: Training | None) -> NeuralModel:
-            origin = {**text.corpus.origin, "openings": text.corpus.openings}
+            origin = {**text.corpus.origin, "openings": sorted({*earlier, *text.corpus.openings})}
             return cls(text.tokenizer, training.best, chosen, origin, training.epochs, state)
 
         progress.start("Training", (last - len(training.epochs)) * len(trainer.examples))

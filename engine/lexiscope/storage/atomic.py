@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,6 +21,8 @@ def user_path(path: PathLike) -> Path:
 def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     """Refuse, before any long work, a path that cannot be written or that is an input."""
     target = user_path(path).resolve()
+    if os.fspath(path) == "-" or _is_redirected_to(target):
+        raise InputError(f"Cannot write to standard output ({path}). Give a file's name.")
     if target.exists() and not target.is_file():
         raise InputError(f"Cannot write {path}: it is not a regular file. Give a file's name.")
     if not target.parent.is_dir():
@@ -30,6 +32,13 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     sources = (user_path(source) for source in inputs)
     if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
         raise InputError(f"{path} is also an input and would be lost. Choose another output.")
+
+
+def _is_redirected_to(target: Path) -> bool:
+    """Replacing the file behind `>> all.txt` would lose what it held."""
+    with suppress(OSError):
+        return os.path.samestat(target.stat(), os.fstat(1))
+    return False
 
 
 @contextmanager

@@ -1,5 +1,8 @@
 """Commands for any model file."""
 
+from pathlib import Path
+
+import lexiscope as lx
 from lexiscope.loading import model_file
 from lexiscope.storage.atomic import check_output, user_path
 from lexiscope.storage.container import verify
@@ -34,5 +37,6 @@ def convert(source: str, output: str, /, *, opening: Opening = OPENING) -> None:
         The file to write. Its ending picks the format.
     """
     check_output(output, [model_file(source)])
-    opening.model(source, Model).save(output)
+    as_vectors = Path(output).suffix.lower() in lx.Vectors.exporters()  # a neural model has some
+    opening.model(source, lx.Vectors if as_vectors else Model).save(output)
     note_companion(output)
