@@ -146,4 +146,7 @@ def test_a_training_file_is_known_however_it_is_saved(tmp_path):
     model = lx.NgramModel.train(lx.Corpus.read(tmp_path))
     (tmp_path / "a.gz").write_bytes(gzip.compress("owls hunt\r\nat night".encode("utf-16")))
     assert model.was_trained_on(lx.Corpus.read(tmp_path / "a.gz"))
+    (tmp_path / "long.txt").write_text("".join(f"line {i}\n" for i in range(9000)))
+    long = lx.Corpus.read(tmp_path / "long.txt")
+    assert lx.NgramModel.train(lx.sample_corpus(long, 8192)).was_trained_on(long)
     assert not model.was_trained_on(lx.Corpus.from_text("owls sleep"))

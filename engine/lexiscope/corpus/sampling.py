@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from lexiscope.corpus.corpus import Corpus
@@ -23,11 +24,16 @@ _LARGEST_SAMPLE = 100_000_000
 
 @dataclass(frozen=True, repr=False)
 class Sample(Corpus):
-    sources: tuple[Path, ...] = ()
+    whole: Corpus = field(kw_only=True)
 
     @property
     def paths(self) -> list[Path]:
-        return list(self.sources)
+        return self.whole.paths
+
+    @cached_property
+    def openings(self) -> list[str]:
+        """A model of either has seen text of the other."""
+        return self.whole.openings
 
 
 def sample_corpus(corpus: Corpus, size: int, progress: Progress | None = None) -> Corpus:
@@ -44,9 +50,7 @@ def sample_corpus(corpus: Corpus, size: int, progress: Progress | None = None) -
         progress.advance(shard.size)
     name = f"{corpus.name} (sample)"
     files = tuple(TextFile(name, text) for text in texts)
-    return Sample(
-        name, files, corpus.unit, corpus.default_unit, plain=True, sources=(*corpus.paths,)
-    )
+    return Sample(name, files, corpus.unit, corpus.default_unit, plain=True, whole=corpus)
 
 
 def megabytes_to_hold(corpus: Corpus) -> int | None:

@@ -15,6 +15,10 @@ _FASTTEXT_PREFIX = "__label__"
 
 def read_labelled(sheet: Sheet) -> list[Example]:
     """Labels are matched whatever their case."""
+    if sheet.text.lstrip().startswith('{"'):
+        raise InputError(
+            f"{sheet.path} is JSON, and labelled texts are read as CSV or TSV. Convert it."
+        )
     for rows in _readings(sheet):
         width, count = (Counter(len(row.cells) for row in rows).most_common(1) or [(0, 0)])[0]
         if width < 2 or 2 * count <= len(rows):
