@@ -129,6 +129,7 @@ def _numba_type(hint: Any) -> Any:
         return numba.types.BaseTuple.from_types([_numba_type(field) for field in fields], hint)
     if isinstance(hint, type):
         return numba.from_dtype(np.dtype(hint))
-    element = numba.from_dtype(np.dtype(get_args(get_args(hint)[-1])[0]))
+    scalar = get_args(hint)[-1]  # `NDArray` wraps it in `np.dtype` in some versions of numpy
+    element = numba.from_dtype(np.dtype((*get_args(scalar), scalar)[0]))
     dimensions = 2 if MATRIX in marks else 1
     return numba.types.Array(element, dimensions, "C", readonly=WRITABLE not in marks)
