@@ -128,6 +128,16 @@ async def test_keys_that_arrive_together_keep_their_order(drive):
         assert "› i like a" in user.text
 
 
+async def test_a_search_typed_before_its_pane_is_ready_waits_for_it(drive, monkeypatch):
+    go, tokenize = threading.Event(), lx.tokenize_corpus
+    monkeypatch.setattr(lx, "tokenize_corpus", lambda *a, **k: go.wait() and tokenize(*a, **k))
+    async with drive("fruit", pane="corpus", settled=False) as user:
+        await user.pilot.press("slash", "q", "u")
+        go.set()
+        await user.until(lambda: "/ qu" in user.text or user.app.return_code is not None)
+        assert user.app.return_code is None
+
+
 @pytest.mark.parametrize("pane", OURS)
 async def test_help_lists_every_action(drive, pane):
     async with drive("fruit", pane=pane, size=(160, 70)) as user:

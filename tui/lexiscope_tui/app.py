@@ -109,6 +109,10 @@ class LexiscopeApp(Guarded, OrderedKeys[None]):
         self._keys_pressed += 1
         self.status.tell("")
 
+    def search_must_wait(self) -> bool:
+        in_pane = len(self.screen_stack) == 1 and not isinstance(self.focused, Input)
+        return in_pane and not self.pane.is_ready
+
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
         with reported(self):
             return await super().run_action(*arguments, **options)

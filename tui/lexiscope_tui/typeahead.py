@@ -18,6 +18,7 @@ _Result = TypeVar("_Result")
 # The first lap follows the key itself, and the second whatever message the key caused.
 _LAPS = 2
 _SECONDS_UNTIL_LOST = 0.05
+_TEXT_KEYS = ("backspace", "enter")
 
 
 @dataclass
@@ -32,6 +33,7 @@ class OrderedKeys(App[_Result]):
     def __init__(self, ansi_color: bool) -> None:
         super().__init__(ansi_color=ansi_color)
         self._typed_ahead: deque[events.Event] = deque()
+        self._held: list[events.Event] = []
         self._in_hand: events.Event | None = None
         self._watchdog: Timer | None = None
 
@@ -58,7 +60,29 @@ class OrderedKeys(App[_Result]):
     def before_key(self) -> None:
         """Called as each key's turn comes."""
 
+    def search_must_wait(self) -> bool:
+        """Whether the text box that `/` leads to is not there yet."""
+        return False
+
+    async def release_keys(self) -> None:
+        """Hand on a search that was typed too early."""
+        self._typed_ahead.extendleft(reversed(self._held))
+        self._held = []
+        if self._in_hand is None:
+            await self._hand_on()
+
+    def _hold(self, key: events.Event) -> bool:
+        """`/` and its text wait for their box, or the `q` of `/quay` would quit. Any other key
+        gives the search up."""
+        if isinstance(key, events.Key) and not key.is_printable and key.key not in _TEXT_KEYS:
+            self._held = []
+        elif self._held or (getattr(key, "character", "") == "/" and self.search_must_wait()):
+            self._held.append(key)
+        return bool(self._held)
+
     async def _hand_on(self) -> None:
+        while self._typed_ahead and self._hold(self._typed_ahead[0]):
+            self._typed_ahead.popleft()
         self._in_hand = key = self._typed_ahead.popleft() if self._typed_ahead else None
         if self._watchdog:
             self._watchdog.stop()

@@ -139,6 +139,7 @@ class Pane(Guarded, Vertical, can_focus=True):
     def ready(self) -> None:
         if not self.is_ready:
             self.remove_class("-waiting")
+            self.shell.call_later(self.shell.release_keys)
             self.refresh_bindings()
             if self.display and self.screen.focused in (None, self):
                 self.take_focus()
