@@ -18,11 +18,17 @@ from lexiscope.progress import Progress
 from lexiscope.storage.scratch import writing_scratch
 
 CHUNK_BYTES = 1 << 19
+COMPRESSED_ENDINGS = (".gz", ".bz2", ".xz", ".zst")
 PIPE_BYTES = 16 << 20
 
 
 class NotTextError(InputError):
     """A file that holds something other than text, such as a picture."""
+
+
+def unpacked_name(name: str) -> str:
+    """`notes.csv` for `notes.csv.gz`."""
+    return name.rpartition(".")[0] if name.lower().endswith(COMPRESSED_ENDINGS) else name
 
 
 @contextmanager

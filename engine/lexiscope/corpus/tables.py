@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, Literal
 
-from lexiscope.corpus.files import TextFile
+from lexiscope.corpus.files import TextFile, unpacked_name
 from lexiscope.errors import InputError
 from lexiscope.progress import Progress
 
@@ -19,7 +19,7 @@ DEFAULT_COLUMN = "text"
 Layout = Literal["text", "lines", "array", "delimited"]
 """Plain text, JSON Lines, a JSON array, or CSV and its like."""
 
-_ENDING = re.compile(r"(?i)\.(\w+)(?:\.(?:gz|bz2|xz|zst))?$")
+_ENDING = re.compile(r"\.(\w+)$")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _DELIMITERS = ",;\t|"
 _ONE_COLUMN = "\x1f"  # a delimiter that no text has
@@ -39,7 +39,7 @@ def read_column(
 
 def layout_of(file: TextFile, column: str | None) -> Layout:
     """A table is known by its ending, by a `column` being asked for, or by its first lines."""
-    ending = match[1].lower() if (match := _ENDING.search(file.name)) else ""
+    ending = match[1].lower() if (match := _ENDING.search(unpacked_name(file.name))) else ""
     if ending == "txt" and not column:
         return "text"
     table = _Table(file.whole, column or DEFAULT_COLUMN, Progress())

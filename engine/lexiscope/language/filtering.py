@@ -21,6 +21,7 @@ from xopen import xopen
 from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.blocks import owned_spans
 from lexiscope.corpus.corpus import Corpus
+from lexiscope.corpus.files import COMPRESSED_ENDINGS
 from lexiscope.corpus.sampling import Sample
 from lexiscope.corpus.spans import Block, Spans
 from lexiscope.corpus.units import UNITS
@@ -39,7 +40,6 @@ _MOST_BUCKETS = 100
 _BINS = 16
 _RECORDS_AT_ONCE = 64
 _SCORES_IN_MEMORY = 8 << 20
-_COMPRESSION = (".gz", ".bz2", ".xz", ".zst")
 
 
 class Bucket(NamedTuple):
@@ -145,7 +145,7 @@ def _limits(
 
 def _paths(output: Path, buckets: int) -> list[Path]:
     """A bucket's number goes before the endings: `out.1.jsonl.gz`."""
-    ending = "".join(output.suffixes[-2 if output.suffix in _COMPRESSION else -1 :])
+    ending = "".join(output.suffixes[-2 if output.suffix in COMPRESSED_ENDINGS else -1 :])
     stem = output.name.removesuffix(ending)
     return [output.parent / f"{stem}.{number + 1}{ending}" for number in range(buckets)]
 
@@ -259,7 +259,7 @@ def _copy(runs: Iterator[list[bytes]], bits: F64, limits: list[float], paths: li
 
 def _create(path: Path, stack: ExitStack) -> BinaryIO:
     file = stack.enter_context(write_atomically(path))
-    if path.suffix not in _COMPRESSION:
+    if path.suffix not in COMPRESSED_ENDINGS:
         return file
     return stack.enter_context(xopen(file, "wb", threads=0, format=path.suffix[1:]))
 

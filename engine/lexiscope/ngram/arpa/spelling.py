@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from lexiscope.corpus.corpus import Corpus
+from lexiscope.corpus.files import unpacked_name
 from lexiscope.progress import Progress
 from lexiscope.tokenize.lookup import UNKNOWN, LookupTokenizer
 from lexiscope.tokenize.tokenized import token_texts
@@ -17,8 +18,7 @@ _NEEDS_ESCAPE = re.compile(r"[\s\x00-\x1f%\udc80-\udcff]|^<(?=(?:/?s|unk|UNK)>$)
 
 def tokenizer_beside(path: Path) -> Path:
     """`model.arpa` and `model.arpa.gz` both keep theirs in `model.arpa.tokenizer.lxs`."""
-    name = re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", path.name)
-    return path.with_name(f"{name}.tokenizer.lxs")
+    return path.with_name(f"{unpacked_name(path.name)}.tokenizer.lxs")
 
 
 def is_escaped(tokenizer: Tokenizer) -> bool:
