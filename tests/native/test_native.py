@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiscope.corpus.spans import Spans
+from lexiscope.native.cache import user_cache
 from lexiscope.native.decimals import parse_numbers
 from lexiscope.native.threads import in_order
 
@@ -20,6 +21,17 @@ from lexiscope.ngram.stream import _lay_out
 print(sum(_lay_out.compile().stats.cache_hits.values()))
 """
 
+LOAD_ALL = """
+import sys
+from lexiscope.native.warmup import _kernels_in, warm_up
+warm_up("lexiscope")
+misses = sum(len(kernel.compile().stats.cache_misses) for kernel in _kernels_in("lexiscope"))
+print(misses, "numba.np.linalg" in sys.modules)
+
+import numba, numpy
+print(numba.njit(lambda n: numpy.arange(n).sum())(5))
+"""
+
 
 def start(code, cache):
     environment = {**os.environ, "LEXISCOPE_CACHE": str(cache)}
@@ -29,6 +41,10 @@ def start(code, cache):
 def test_two_first_runs_at_once_fill_the_cache_from_children(tmp_path):
     runs = [start(WARM_UP, tmp_path) for _ in range(2)]
     assert [run.communicate()[0].strip() for run in runs] == [b"1", b"1"]
+
+
+def test_every_cached_kernel_loads_without_the_compiler_and_the_users_own_still_compile():
+    assert start(LOAD_ALL, user_cache()).communicate()[0].split() == [b"0", b"False", b"10"]
 
 
 def test_kernels_run_where_nothing_can_be_cached(tmp_path):

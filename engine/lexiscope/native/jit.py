@@ -71,12 +71,9 @@ class Kernel:
         fastmath = _REORDER if self._reorder else False
         compiled = numba.njit(nogil=True, fastmath=fastmath, **_OPTIONS)(self._function)
         if self.marker:
-            # The setting is global, and the user's own numba code must not be moved by it.
-            theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(self.marker.parent)
-            try:
-                compiled.enable_caching()
-            finally:
-                numba.config.CACHE_DIR = theirs
+            from lexiscope.native.loader import cache_in
+
+            cache_in(self.marker.parent, compiled)
         with suppress(OSError):  # on a full disk it is compiled all the same, and not kept
             compiled.compile(signature)
             if self.marker:
