@@ -1,4 +1,4 @@
-"""One job's results as a Markdown table."""
+"""Results as Markdown tables."""
 
 from statistics import fmean, median
 
@@ -19,8 +19,13 @@ def table(results: Results) -> str:
         means = {key: fmean(figures[key] for _, figures in runs) for key in runs[0][1]}
         figures = [_number(means[key]) if key in means else "" for key in columns]
         rows.append([name, f"{seconds[name]:.3f}", ratio, f"{peak:,.0f}", *figures])
+    return markdown(rows)
+
+
+def markdown(rows: list[list[str]]) -> str:
+    """A table whose first row is its header."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * width for width in widths])
+    rows = [rows[0], ["-" * width for width in widths], *rows[1:]]
     return "\n".join(f"| {' | '.join(map(str.rjust, row, widths))} |" for row in rows)
 
 

@@ -1,95 +1,78 @@
 """Every command, as a whole process, on inputs small, large and odd.
 
-Run `python -m benchmarks.sweep [INPUT...]`. There are no peers here: it is for finding the
-command that is far slower than the work it does.
+There are no peers here: it is for finding the command that is far slower than the work it does.
 """
 
 import argparse
 import shlex
-import sysconfig
-from collections.abc import Callable
-from contextlib import chdir
-from pathlib import Path
-from tempfile import TemporaryDirectory
+import sys
 
-import lexiscope as lx
-from benchmarks.data import Data
+from benchmarks.inputs import each_input, input_options
 from benchmarks.process import run_command
-from lexiscope.native.cache import user_cache
-from lexiscope.native.warmup import warm_up
+from benchmarks.report import markdown
 
-# TEXT is the input, and WORD its commonest. Each command may use the files of those above it.
+# {0}, {1} and {2} are the commonest words. Each command may use the files of those above it.
 COMMANDS = """\
+--help
+corpora
 stats TEXT
 tokenize TEXT
-search TEXT WORD --limit 20
+search TEXT {0} --limit 20
 split TEXT -o parts
 train bpe TEXT -o bpe.lxs --vocab-size 8000
 merges bpe.lxs
 pairs bpe.lxs TEXT --step 5
+edit bpe.lxs --merges 5 -o short.lxs
+compare bpe.lxs short.lxs --on TEXT
 encode bpe.lxs TEXT -o ids.npy
 decode bpe.lxs ids.npy
 convert bpe.lxs bpe.json
 train ngram TEXT -o chars.lxs --order 10 --tokenizer chars
 train ngram TEXT -o model.lxs --order 2
 info model.lxs
-next model.lxs WORD
-explain model.lxs WORD WORD
+next model.lxs {0}
+explain model.lxs {0} {1}
 generate model.lxs --seed 1
 ngrams model.lxs --limit 1000000
+ngrams model.lxs --limit 1000000 --json
 score model.lxs TEXT
+score model.lxs TEXT --json
 perplexity model.lxs TEXT
 filter model.lxs TEXT -o kept.txt
 convert model.lxs model.arpa
 info model.arpa
 mix model.lxs --cache -o mixed.lxs
 perplexity mixed.lxs TEXT
+train neural TEXT -o neural.lxs --epochs 1 --dim 16 --hidden 16 --samples 32 --batch 4096
+next neural.lxs {0}
+train cbow TEXT -o cbow.lxs --epochs 1
+train glove TEXT -o glove.lxs --epochs 1
+train svd TEXT -o svd.lxs
+train fasttext TEXT -o fasttext.lxs --epochs 1
+subwords fasttext.lxs {0}
 train skipgram TEXT -o vectors.lxs --dim 300 --epochs 1
-similar vectors.lxs WORD
+similar vectors.lxs {0}
+analogy vectors.lxs {0} {1} {2}
+map vectors.lxs {0}
+axis vectors.lxs {0} {1}
+contexts vectors.lxs {0}
+overlap vectors.lxs cbow.lxs {0}
+evaluate vectors.lxs {data}/evaluation/questions-words.txt
 convert vectors.lxs vectors.vec
 info vectors.vec""".splitlines()
 
 
-def _text(*sources: Path | str) -> str:
-    return "\n".join(lx.Corpus.read(*sources, unit="line").sequences()) + "\n"
-
-
-def _python_source(_: Data) -> str:
-    return _text(*sorted(Path(sysconfig.get_path("stdlib")).glob("*.py")))
-
-
-INPUTS: dict[str, Callable[[Data], str]] = {
-    "three lines": lambda _: _text("gustave"),
-    "sotu": lambda _: _text("sotu"),
-    "wiki": lambda data: _text(data.text()),
-    "Chinese": lambda data: _text(data.source / "languages" / "zh.txt.gz"),
-    "Arabic": lambda data: _text(data.source / "languages" / "ar.txt.gz"),
-    "Python": _python_source,
-    "short lines": lambda _: _text("sotu").replace(" ", "\n"),
-    "one line": lambda _: _text("sotu").replace("\n", " "),
-}
-
-
-def _column(text: str, work: Path) -> list[str]:
-    with TemporaryDirectory(dir=work) as folder, chdir(folder):
-        Path("TEXT").write_text(text, encoding="utf-8")
-        word = lx.CorpusStats.of(lx.Corpus.from_text(text[:100_000])).commonest(0, 1)[0][0]
-        runs = (run_command(*shlex.split(c.replace("WORD", shlex.quote(word)))) for c in COMMANDS)
-        return [f"{run.seconds:.1f}" if run else "refused" for run in runs]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.sweep", description=__doc__)
-    parser.add_argument("inputs", nargs="*", default=list(INPUTS), help=", ".join(INPUTS))
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    options = parser.parse_args()
-    data = Data(options.data.resolve(), user_cache() / "benchmarks", quick=False)
-    data.work.mkdir(parents=True, exist_ok=True)
-    warm_up("lexiscope")
-    columns = [_column(INPUTS[name](data), data.work) for name in options.inputs]
-    print(f"| Seconds | {' | '.join(options.inputs)} |\n|---{'|---:' * len(columns)}|")
-    for command, *cells in zip(COMMANDS, *columns, strict=True):
-        print(f"| `{command}` | {' | '.join(cells)} |")
+    options = input_options(parser)
+    data = options.data.resolve()
+    rows = {command: [f"`{command}`"] for command in COMMANDS}
+    for name, words in each_input(options):
+        for command, row in rows.items():
+            cost = run_command(*(part.format(*words, data=data) for part in shlex.split(command)))
+            row.append(f"{cost.seconds:.2f}" if cost else "refused")
+            print(f"{name}: {row[-1]} {command}", file=sys.stderr)
+    print(markdown([["Seconds", *options.inputs], *rows.values()]))
 
 
 if __name__ == "__main__":
