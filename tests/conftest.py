@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from lexiscope import Corpus
 from lexiscope_tui.cli import main
 
 settings.register_profile(
@@ -71,3 +73,16 @@ def cli(capsysbinary, monkeypatch, tmp_path):
         return Run(status, out, err.decode())
 
     return run
+
+
+@pytest.fixture
+def notes(tmp_path, monkeypatch):
+    """A working folder with the files that the examples in the help and the manual speak of."""
+    monkeypatch.chdir(tmp_path)
+    Path("notes").mkdir()
+    speeches = [path for path in Corpus.read("sotu").paths if path.name.startswith("195")]
+    for speech in speeches:
+        shutil.copy(speech, "notes")
+    lines = Corpus.read(speeches[0]).sequences()
+    Path("crawl.jsonl").write_text("".join(json.dumps({"text": line}) + "\n" for line in lines))
+    Path("pairs.csv").write_text("war,peace,5\nworld,nation,7\nyear,tax,1\n")

@@ -23,6 +23,13 @@ def literal_lines(text: str) -> str:
     )
 
 
+def literal_json(lines: str) -> str:
+    """The same JSON Lines, with nothing that a terminal acts on or a reader splits lines at."""
+    if lines.isascii():
+        return lines
+    return _HIDDEN.sub(lambda c: c[0] if c[0] == "\n" else f"\\u{ord(c[0]):04x}", lines)
+
+
 def token_label(token: str) -> str:
     """`literal`, with spaces showing."""
     return literal(token).replace(" ", "␣")

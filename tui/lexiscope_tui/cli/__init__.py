@@ -1,5 +1,5 @@
 """The `lexiscope` command."""
 
-from lexiscope_tui.cli.commands import main
+from lexiscope_tui.cli.running import main
 
 __all__ = ["main"]

@@ -16,6 +16,7 @@ from lexiscope_tui.cli.options import (
     Files,
     Json,
     Limit,
+    MinCount,
     Reading,
     Threads,
     Tokenizing,
@@ -26,7 +27,7 @@ from lexiscope_tui.cli.output import note, print_lines, print_record, print_rows
 
 def stats(
     *corpus: Corpora,
-    min_count: int = 1,
+    min_count: MinCount = 1,
     tokenizing: Tokenizing = TOKENIZING,
     reading: Reading = READING,
     threads: Threads = None,
@@ -34,10 +35,7 @@ def stats(
 ) -> None:
     """Size, types, and the Zipf and Heaps fits of a corpus.
 
-    Parameters
-    ----------
-    min_count
-        Count rarer tokens as unknown.
+    Example: lexiscope stats notes/
     """
     with reporting() as progress:
         tokenized = lx.tokenize_corpus(
@@ -66,6 +64,8 @@ def search(
     json: Json = False,
 ) -> None:
     """Every occurrence of a phrase, in its context.
+
+    Example: lexiscope search notes/ "of the world" --limit 20
 
     Parameters
     ----------
@@ -110,6 +110,8 @@ def tokenize(
     """Split text into tokens, a sequence to a line, as other tools expect it.
 
     White space inside a character or BPE token is spelled as in ARPA files: %20the.
+
+    Example: lexiscope tokenize notes/ > tokens.txt
     """
     from lexiscope.ngram.arpa.spelling import arpa_lines
     from lexiscope.tokenize.tokenized import token_texts
@@ -122,23 +124,25 @@ def tokenize(
             print_lines(arpa_lines(text, tokenizer, progress))
 
 
-def corpora(*fetch: str, json: Json = False) -> None:
+def corpora(*name: str, json: Json = False) -> None:
     """List the corpora, evaluation sets and vectors that can be named in place of a file.
+
+    Example: lexiscope corpora --json
 
     Parameters
     ----------
-    fetch
+    name
         Names to download now, for use with no network. Otherwise that happens on first use.
     """
     kinds = {"corpus": CORPORA, "set": SETS, "vectors": PRETRAINED}
-    entries = {name: (kind, entry) for kind, some in kinds.items() for name, entry in some.items()}
-    for name in fetch:
-        require(name in entries, f"The catalogue has no {name}. `lexiscope corpora` lists it.")
-    with reporting(bar=bool(fetch)) as progress:
-        for name in fetch:
-            downloads.fetch(entries[name][1], progress)
+    entries = {key: (kind, entry) for kind, some in kinds.items() for key, entry in some.items()}
+    for each in name:
+        require(each in entries, f"The catalogue has no {each}. `lexiscope corpora` lists it.")
+    with reporting(bar=bool(name)) as progress:
+        for each in name:
+            downloads.fetch(entries[each][1], progress)
     rows = [
         (entry.name, kind, downloads.is_here(entry), entry.summary, entry.unit, entry.credit)
-        for kind, entry in map(entries.__getitem__, fetch or entries)
+        for kind, entry in map(entries.__getitem__, name or entries)
     ]
     print_rows(["name", "kind", "here", "summary"], rows, json, json_only=["unit", "credit"])

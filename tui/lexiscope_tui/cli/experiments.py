@@ -13,6 +13,7 @@ from lexiscope_tui.cli.options import (
     OPENING,
     READING,
     Corpora,
+    FileName,
     Json,
     Opening,
     Output,
@@ -25,13 +26,15 @@ from lexiscope_tui.cli.output import note, print_rows, reporting
 
 def split(
     *corpus: Corpora,
-    output: Annotated[str, Parameter(alias="-o")],
+    output: Annotated[FileName, Parameter(alias="-o")],
     valid: float = 0.1,
     test: float = 0.1,
     seed: int = 1,
     reading: Reading = READING,
 ) -> None:
     """Divide a corpus into train.txt, valid.txt and test.txt. Copies of a sequence stay together.
+
+    Example: lexiscope split notes/ -o parts
 
     Parameters
     ----------
@@ -51,14 +54,19 @@ def split(
 
 
 def compare(
-    *model: Annotated[str, Parameter(help="Files, or tokenizers by their Hugging Face names.")],
-    on: Annotated[list[str], Parameter(help="The text to compare them on. Repeat for more.")],
+    *model: Annotated[
+        FileName, Parameter(help="Files, or tokenizers by their Hugging Face names.")
+    ],
+    on: Annotated[list[FileName], Parameter(help="The text to compare them on. Repeat for more.")],
     opening: Opening = OPENING,
     reading: Reading = READING,
     threads: Threads = None,
     json: Json = False,
 ) -> None:
-    """Set language models, best first by bits per byte, or tokenizers side by side on one text."""
+    """Set language models, best first by bits per byte, or tokenizers side by side on one text.
+
+    Example: lexiscope compare model.lxs neural.lxs --on parts/test.txt
+    """
     require(model, "Name the models or tokenizers to compare.")
     text, opened = reading.corpus(*on), {name: opening.model(name, Model) for name in model}
     models = {name: each for name, each in opened.items() if isinstance(each, lx.LanguageModel)}
@@ -77,9 +85,11 @@ def compare(
 
 
 def mix(
-    *model: Annotated[str, Parameter(help="Language models that cut text into the same tokens.")],
+    *model: Annotated[
+        FileName, Parameter(help="Language models that cut text into the same tokens.")
+    ],
     output: Output,
-    tune: str | None = None,
+    tune: FileName | None = None,
     weights: str | None = None,
     cache: bool = False,
     opening: Opening = OPENING,
@@ -87,6 +97,8 @@ def mix(
     threads: Threads = None,
 ) -> None:
     """Make one language model of several, as a weighted mean.
+
+    Example: lexiscope mix model.lxs neural.lxs --tune parts/valid.txt -o mixed.lxs
 
     Parameters
     ----------

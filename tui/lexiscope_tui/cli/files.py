@@ -7,12 +7,14 @@ from lexiscope.loading import model_file
 from lexiscope.storage.atomic import check_output, user_path
 from lexiscope.storage.container import verify
 from lexiscope.storage.model import Model
-from lexiscope_tui.cli.options import OPENING, Json, Opening, note_companion
-from lexiscope_tui.cli.output import print_record
+from lexiscope_tui.cli.options import OPENING, FileName, Json, Opening, note_companion
+from lexiscope_tui.cli.output import note, print_record
 
 
-def info(file: str, /, *, opening: Opening = OPENING, json: Json = False) -> None:
+def info(file: FileName, /, *, opening: Opening = OPENING, json: Json = False) -> None:
     """Describe a model file, and check that it is whole.
+
+    Example: lexiscope info model.lxs
 
     Parameters
     ----------
@@ -26,8 +28,10 @@ def info(file: str, /, *, opening: Opening = OPENING, json: Json = False) -> Non
     print_record({"kind": model.kind, **model.describe(), "file_bytes": size}, json)
 
 
-def convert(source: str, output: str, /, *, opening: Opening = OPENING) -> None:
+def convert(source: FileName, output: FileName, /, *, opening: Opening = OPENING) -> None:
     """Write a model in another format.
+
+    Example: lexiscope convert model.lxs model.arpa
 
     Parameters
     ----------
@@ -38,5 +42,7 @@ def convert(source: str, output: str, /, *, opening: Opening = OPENING) -> None:
     """
     check_output(output, [model_file(source)])
     as_vectors = Path(output).suffix.lower() in lx.Vectors.exporters()  # a neural model has some
-    opening.model(source, lx.Vectors if as_vectors else Model).save(output)
+    model = opening.model(source, lx.Vectors if as_vectors else Model)
+    model.save(output)
+    note(f"Saved {output}: {model.label}.")
     note_companion(output)

@@ -6,13 +6,13 @@ import sys
 import lexiscope as lx
 from lexiscope.language.filtering import Bin
 from lexiscope.storage.atomic import check_output
-from lexiscope_tui.cli.language import ModelFile
 from lexiscope_tui.cli.options import (
     OPENING,
     READING,
     Cluster,
     Corpora,
     Json,
+    ModelFile,
     Opening,
     Output,
     Reading,
@@ -40,6 +40,8 @@ def filter_documents(
     json: Json = False,
 ) -> None:
     """Keep the most probable records of JSON Lines, or sequences of text, and print a histogram.
+
+    Example: lexiscope filter model.lxs crawl.jsonl --percentile 30 -o clean.jsonl
 
     Parameters
     ----------

@@ -17,6 +17,7 @@ from lexiscope_tui.cli.options import (
     Files,
     Json,
     Limit,
+    ModelFile,
     Opening,
     Reading,
     Threads,
@@ -25,7 +26,6 @@ from lexiscope_tui.cli.options import (
 )
 from lexiscope_tui.cli.output import note, print_record, print_rows, print_text, reporting
 
-ModelFile = Annotated[str, Parameter(help="A language model's file.")]
 Prompt = Annotated[
     str, Parameter(help="The start of a sequence. Put -- first if it begins with -.")
 ]
@@ -48,6 +48,8 @@ def next_token(
     json: Json = False,
 ) -> None:
     """The likeliest next tokens, before and after decoding.
+
+    Example: lexiscope next model.lxs "we must" --top-p 0.9
 
     Parameters
     ----------
@@ -83,6 +85,8 @@ def generate(
 ) -> None:
     """Continue a prompt to the end of its sequence.
 
+    Example: lexiscope generate model.lxs "we must" --temperature 0.7 --seed 1
+
     Parameters
     ----------
     seed
@@ -112,6 +116,8 @@ def explain(
 ) -> None:
     """Show the arithmetic behind one probability.
 
+    Example: lexiscope explain model.lxs "of the" world
+
     Parameters
     ----------
     token
@@ -136,6 +142,8 @@ def score(
     json: Json = False,
 ) -> None:
     """How probable each sequence is. To rank them, go by bits_per_byte.
+
+    Example: lexiscope score model.lxs parts/test.txt
 
     Parameters
     ----------
@@ -181,7 +189,10 @@ def perplexity(
     opening: Opening = OPENING,
     json: Json = False,
 ) -> None:
-    """How well a model predicts a whole text. Each end of a sequence counts as a token."""
+    """How well a model predicts a whole text. Each end of a sequence counts as a token.
+
+    Example: lexiscope perplexity model.lxs parts/test.txt
+    """
     opened, text = opening.model(model, lx.LanguageModel), reading.text(*file)
     with joining(cluster, threads) as client, reporting() as progress:
         total = opened.perplexity(text, threads, progress, client)

@@ -10,6 +10,8 @@ from lexiscope_tui.cli.options import (
     READING,
     TOKENIZING,
     Corpora,
+    FileName,
+    MinCount,
     Output,
     Reading,
     Threads,
@@ -25,12 +27,12 @@ _Real = Annotated[float | None, Parameter(group="Network")]
 def train_neural(
     *corpus: Corpora,
     output: Output,
-    valid: str | None = None,
+    valid: FileName | None = None,
     epochs: int | None = None,
-    vectors: str | None = None,
-    checkpoint: str | None = None,
-    resume: str | None = None,
-    min_count: int = 1,
+    vectors: FileName | None = None,
+    checkpoint: FileName | None = None,
+    resume: FileName | None = None,
+    min_count: MinCount = 1,
     order: _Whole = None,
     dim: _Whole = None,
     hidden: _Whole = None,
@@ -46,6 +48,8 @@ def train_neural(
 ) -> None:
     """Train a feed-forward neural language model.
 
+    Example: lexiscope train neural notes/ --epochs 2 -o neural.lxs
+
     Parameters
     ----------
     valid
@@ -59,8 +63,6 @@ def train_neural(
         A .lxs file to write after each epoch.
     resume
         A checkpoint to go on from exactly, or a neural model to train further.
-    min_count
-        Count rarer tokens as unknown.
     order
         Predict each token from the order - 1 before it (5).
     dim

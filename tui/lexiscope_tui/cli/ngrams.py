@@ -17,9 +17,11 @@ from lexiscope_tui.cli.options import (
     TOKENIZING,
     Cluster,
     Corpora,
+    FileName,
     Json,
     Limit,
     Memory,
+    MinCount,
     Opening,
     Output,
     Reading,
@@ -42,9 +44,9 @@ def train_ngram(
     smoothing: MethodName = "kneser-ney",
     alpha: float | None = None,
     lambdas: str | None = None,
-    valid: str | None = None,
+    valid: FileName | None = None,
     prune: str = "0",
-    min_count: int = 1,
+    min_count: MinCount = 1,
     closed_vocabulary: bool = False,
     boundaries: Annotated[bool, Parameter(negative="--no-boundaries")] = True,
     tokenizing: Tokenizing = TOKENIZING,
@@ -55,6 +57,8 @@ def train_ngram(
     scratch: ScratchFolder = None,
 ) -> None:
     """Count n-grams and smooth them into a language model.
+
+    Example: lexiscope train ngram notes/ --order 5 -o model.lxs
 
     Parameters
     ----------
@@ -71,8 +75,6 @@ def train_ngram(
     prune
         Drop n-grams seen this often or less: one count for all orders above 1, or one for each
         order from 1 up, as in 0,0,1.
-    min_count
-        Count rarer tokens as unknown.
     closed_vocabulary
         Allow for no unknown token, as textbook examples do.
     boundaries
@@ -110,7 +112,7 @@ def train_ngram(
 
 
 def ngrams(
-    model: str,
+    model: FileName,
     /,
     *,
     order: int | None = None,
@@ -126,6 +128,8 @@ def ngrams(
     json: Json = False,
 ) -> None:
     """List a model's n-grams, with their counts and probabilities.
+
+    Example: lexiscope ngrams model.lxs --context "of the" --limit 20
 
     Parameters
     ----------

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 from cyclopts import Parameter
@@ -24,16 +25,26 @@ if TYPE_CHECKING:
 
     from lexiscope.storage.model import Model
 
+    FileName = str
+else:
+    # It arrives as typed, since `./sotu` is not `sotu`. `Path` has shells complete file names.
+    FileName = Annotated[str | Path, Parameter(metavar="PATH")]
+
 _Model = TypeVar("_Model", bound="Model")
 _Number = TypeVar("_Number", int, float)
 
 Corpora = Annotated[
-    str, Parameter(help="Files, folders, globs, catalogue names, or - for standard input.")
+    FileName, Parameter(help="Files, folders, globs, catalogue names, or - for standard input.")
 ]
-Files = Annotated[str, Parameter(help="The text: as for a corpus. Standard input if none.")]
+Files = Annotated[FileName, Parameter(help="The text: as for a corpus. Standard input if none.")]
 Output = Annotated[
-    str, Parameter(alias="-o", help="The file to write. Its ending picks the format.")
+    FileName, Parameter(alias="-o", help="The file to write. Its ending picks the format.")
 ]
+ModelFile = Annotated[FileName, Parameter(help="A language model's file.")]
+TokenizerFile = Annotated[
+    FileName, Parameter(help="A tokenizer's or a model's file, or a Hugging Face name.")
+]
+MinCount = Annotated[int, Parameter(help="Count rarer tokens as unknown.")]
 Json = Annotated[bool, Parameter(help="Print JSON Lines.")]
 Limit = Annotated[int, Parameter(help="Print this many rows at most (0: all).")]
 Threads = Annotated[int | None, Parameter(help="Threads to use. All the cores if not given.")]
@@ -48,7 +59,7 @@ Memory = Annotated[
     Parameter(help="The most for each process, as in 4GB. Half the machine's if not given."),
 ]
 ScratchFolder = Annotated[
-    str | None,
+    FileName | None,
     Parameter(help="Where to put what does not fit. The output's folder if not given."),
 ]
 Encoding = Annotated[str, Parameter(help="The text's encoding, unless it has a byte order mark.")]
@@ -101,7 +112,7 @@ class Reading:
 @Parameter(name="*", group="Tokenizing")
 @dataclass(frozen=True, kw_only=True)
 class Tokenizing:
-    tokenizer: str = "words"
+    tokenizer: FileName = "words"
     """words, whitespace, chars, or a file that holds a tokenizer."""
     lowercase: Annotated[bool | None, Parameter(negative="--no-lowercase")] = None
     """Fold case. words does unless told not to; the others do only if told."""
@@ -121,7 +132,7 @@ class Tokenizing:
 @Parameter(name="*", group="Other tools' files")
 @dataclass(frozen=True, kw_only=True)
 class Opening:
-    tokenizer: str | None = None
+    tokenizer: FileName | None = None
     """For an ARPA file: words, chars or a file. By default the one beside it, or whitespace."""
     split: FileSplit = None
     first: First = None

@@ -3,8 +3,6 @@
 Progress and notes go to stderr.
 """
 
-import json
-import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -13,13 +11,10 @@ from itertools import chain, islice
 from typing import Any
 
 from lexiscope.progress import Progress
-from lexiscope_tui.literal import literal, literal_lines, token_label
-
-Row = Sequence[Any]
+from lexiscope_tui.cli.table import Row, readable, table_lines
+from lexiscope_tui.literal import literal, literal_json, literal_lines
 
 _MEASURED_ROWS = 500
-_WIDEST_COLUMN = 60
-_JSON_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 _NEEDS_ESCAPE = re.compile(r"[\\\t\n\r]")
 _TSV_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
@@ -40,9 +35,9 @@ def print_rows(
     rest = iter(rows)
     head = list(islice(rest, _MEASURED_ROWS))  # also lets an error come before any output
     if as_json:
-        _write(_json_lines([*columns, *json_only], chain(head, rest)))
+        _print_json([*columns, *json_only], chain(head, rest))
     elif sys.stdout.isatty():
-        _write(_table_lines(columns, head, rest, tokens, right_aligned))
+        _write(table_lines(columns, head, rest, tokens, right_aligned))
     else:
         _write(_tsv_lines(chain([columns], head, rest), len(columns)))
 
@@ -54,7 +49,7 @@ def print_record(record: Mapping[str, Any], as_json: bool) -> None:
         return
     width = max(map(len, record), default=0)
     shown = {name: value for name, value in record.items() if value is not None}
-    _write(f"{literal(name):{width}}  {_readable(value)}" for name, value in shown.items())
+    _write(f"{literal(name):{width}}  {readable(value)}" for name, value in shown.items())
 
 
 def print_text(text: str, end: str = "\n") -> None:
@@ -117,25 +112,21 @@ def _emit(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
-def _json_lines(names: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
-    encode = json.JSONEncoder(allow_nan=False, ensure_ascii=sys.stdout.isatty()).encode
-    for row in rows:
-        record = dict(zip(names, row, strict=True))
+def _print_json(names: Sequence[str], rows: Iterator[Row]) -> None:
+    """msgspec is several times as fast as `json`, and writes infinity as null."""
+    from msgspec.json import Encoder
+
+    encode = Encoder(enc_hook=lambda number: number.item()).encode_lines
+    while batch := [dict(zip(names, row, strict=True)) for row in islice(rows, _MEASURED_ROWS)]:
         try:
-            line = encode(record)
-        except ValueError:
-            line = encode(_finite(record))
-        # Some readers split lines at these too.
-        yield line if line.isascii() else line.translate(_JSON_LINE_BREAKS)
+            lines = encode(batch)
+        except UnicodeEncodeError:  # the name of a file need not be text
+            lines = encode([{name: _as_text(row[name]) for name in names} for row in batch])
+        _emit(literal_json(lines.decode()))
 
 
-def _finite(value: Any) -> Any:
-    """JSON has no infinity."""
-    if isinstance(value, list | tuple):
-        return list(map(_finite, value))
-    if isinstance(value, dict):
-        return {name: _finite(item) for name, item in value.items()}
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def _as_text(value: Any) -> Any:
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 
 
 def _tsv_lines(rows: Iterator[Row], width: int) -> Iterator[str]:
@@ -159,46 +150,3 @@ def _tsv(value: Any) -> str:
     if isinstance(value, list | tuple):
         return " ".join(map(_tsv, value))
     return "" if value is None else str(value)
-
-
-def _readable(value: Any, spell: Callable[[str], str] = literal) -> str:
-    if isinstance(value, list | tuple):
-        return " ".join(_readable(item, spell) for item in value)
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, int):
-        return f"{value:,}"
-    if isinstance(value, float):
-        return f"{value:,.6g}" if abs(value) < 1e5 else f"{value:,.0f}"
-    return "" if value is None else spell(str(value))
-
-
-def _table_lines(
-    columns: Sequence[str],
-    head: list[Row],
-    rest: Iterable[Row],
-    tokens: Sequence[str],
-    right_aligned: Sequence[str],
-) -> Iterator[str]:
-    """Columns are as wide as the first rows need, so that a long table starts at once."""
-    from rich.cells import cell_len
-
-    def cells(row: Row) -> list[str]:
-        pairs = zip(columns, row, strict=False)
-        return [_readable(v, token_label if name in tokens else literal) for name, v in pairs]
-
-    measured = [list(columns), *map(cells, head)]
-    widths = [
-        min(max(map(cell_len, texts)), _WIDEST_COLUMN) for texts in zip(*measured, strict=True)
-    ]
-    to_right = [
-        name in right_aligned or any(isinstance(row[i], int | float) for row in head)
-        for i, name in enumerate(columns)
-    ]
-    measured.insert(1, ["─" * width for width in widths])
-    for row in chain(measured, map(cells, rest)):
-        gaps = (" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
-        aligned = zip(row, gaps, to_right, strict=True)
-        yield "  ".join(
-            gap + text if right else text + gap for text, gap, right in aligned
-        ).rstrip()

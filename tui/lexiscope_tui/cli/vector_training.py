@@ -13,6 +13,7 @@ from lexiscope_tui.cli.options import (
     TOKENIZING,
     Cluster,
     Corpora,
+    FileName,
     Memory,
     Output,
     Reading,
@@ -52,7 +53,7 @@ class Predicting:
     """Passes over the text (5, more for a small text)."""
     learning_rate: float | None = None
     """The size of the first steps, which falls to zero (0.05)."""
-    resume: str | None = None
+    resume: FileName | None = None
     """A model to go on from, with its tokenizer. New words are added."""
 
 
@@ -74,7 +75,10 @@ def train_skipgram(
     tokenizing: Tokenizing = TOKENIZING,
     reading: Reading = READING,
 ) -> None:
-    """Learn word vectors by skip-gram with negative sampling."""
+    """Learn word vectors by skip-gram with negative sampling.
+
+    Example: lexiscope train skipgram notes/ -o vectors.lxs
+    """
     _train("skipgram", reading.corpus(*corpus), tokenizing, **asdict(common), **asdict(predicting))
 
 
@@ -85,7 +89,10 @@ def train_cbow(
     tokenizing: Tokenizing = TOKENIZING,
     reading: Reading = READING,
 ) -> None:
-    """Learn word vectors by predicting each word from those around it."""
+    """Learn word vectors by predicting each word from those around it.
+
+    Example: lexiscope train cbow notes/ --dim 50 -o cbow.vec
+    """
     _train("cbow", reading.corpus(*corpus), tokenizing, **asdict(common), **asdict(predicting))
 
 
@@ -100,6 +107,8 @@ def train_fasttext(
     reading: Reading = READING,
 ) -> None:
     """Learn vectors for subwords too, so that unseen words get one.
+
+    Example: lexiscope train fasttext notes/ --buckets 100000 -o fasttext.bin
 
     Parameters
     ----------
@@ -125,6 +134,8 @@ def train_glove(
     reading: Reading = READING,
 ) -> None:
     """Fit word vectors to the logarithms of co-occurrence counts.
+
+    Example: lexiscope train glove notes/ -o glove.vec
 
     Parameters
     ----------
@@ -153,6 +164,8 @@ def train_svd(
 ) -> None:
     """Get word vectors by factoring the co-occurrence matrix.
 
+    Example: lexiscope train svd notes/ --weighting sqrt -o svd.vec
+
     Parameters
     ----------
     weighting
@@ -173,7 +186,7 @@ def _train(
     text: lx.Corpus,
     tokenizing: Tokenizing,
     output: str,
-    resume: str | None = None,
+    resume: FileName | None = None,
     counting: Counting = COUNTING,
     **settings: Any,
 ) -> None:

@@ -8,11 +8,11 @@ from cyclopts import Parameter
 
 import lexiscope as lx
 from lexiscope.errors import require
-from lexiscope_tui.cli.options import Encoding, First, Json, Limit
+from lexiscope_tui.cli.options import Encoding, FileName, First, Json, Limit
 from lexiscope_tui.cli.output import note, print_rows, reporting
 
 VectorsFile = Annotated[
-    str, Parameter(help="Word vectors: a file of ours or another tool's, or a catalogue name.")
+    FileName, Parameter(help="Word vectors: a file of ours or another tool's, or a catalogue name.")
 ]
 Query = Annotated[str, Parameter(help="A word, or a sum such as king - man + woman.")]
 
@@ -36,7 +36,10 @@ OPTIONS = Options()
 def similar(
     vectors: VectorsFile, /, *word: Query, limit: Limit = 10, options: Options = OPTIONS
 ) -> None:
-    """List the nearest words by cosine."""
+    """List the nearest words by cosine.
+
+    Example: lexiscope similar vectors.lxs peace
+    """
     model, query = options.open(vectors), " ".join(word)
     print_rows(_COLUMNS, model.similar(query, limit), options.json)
     for unseen in (term for _, term in model.terms(query) if term not in model):
@@ -55,6 +58,8 @@ def analogy(
 ) -> None:
     """A is to B as C is to what?
 
+    Example: lexiscope analogy vectors.lxs war peace old
+
     Parameters
     ----------
     a
@@ -70,7 +75,10 @@ def analogy(
 def word_map(
     vectors: VectorsFile, /, *word: Query, limit: Limit = 20, options: Options = OPTIONS
 ) -> None:
-    """Place a query's words and its neighbours on a plane."""
+    """Place a query's words and its neighbours on a plane.
+
+    Example: lexiscope map vectors.lxs peace
+    """
     points = lx.word_map(options.open(vectors), " ".join(word), limit)
     print_rows(["word", "x", "y"], points, options.json)
 
@@ -85,6 +93,8 @@ def axis(
     options: Options = OPTIONS,
 ) -> None:
     """Place words on the line between two poles.
+
+    Example: lexiscope axis vectors.lxs war peace world people
 
     Parameters
     ----------
@@ -104,6 +114,8 @@ def contexts(
 ) -> None:
     """Skip-gram's own softmax: P(context | centre).
 
+    Example: lexiscope contexts vectors.lxs peace
+
     Parameters
     ----------
     word
@@ -115,6 +127,8 @@ def contexts(
 
 def subwords(vectors: VectorsFile, word: str, /, *, options: Options = OPTIONS) -> None:
     """The subwords behind a fastText vector, and the share that each gives.
+
+    Example: lexiscope subwords fasttext.bin peacefulness
 
     Parameters
     ----------
@@ -132,7 +146,10 @@ def overlap(
     limit: Limit = 10,
     options: Options = OPTIONS,
 ) -> None:
-    """The neighbours in two models, side by side."""
+    """The neighbours in two models, side by side.
+
+    Example: lexiscope overlap vectors.lxs glove.vec peace
+    """
     models, query = [options.open(vectors), options.open(other)], " ".join(word)
     shared = set(lx.shared_neighbours(models[0], models[1], query, limit))
     rows = [
@@ -147,15 +164,17 @@ def overlap(
 def evaluate(
     vectors: VectorsFile,
     /,
-    *sets: str,
+    *sets: FileName,
     sections: bool = False,
     top: int = 300_000,
-    test: str | None = None,
+    test: FileName | None = None,
     kind: Literal["similarity", "analogy", "classification"] | None = None,
     encoding: Encoding = "utf-8",
     options: Options = OPTIONS,
 ) -> None:
     """Score vectors on similarity, analogies or classification.
+
+    Example: lexiscope evaluate vectors.lxs pairs.csv
 
     Parameters
     ----------

@@ -1,4 +1,4 @@
-"""Commands for tokenizers."""
+"""Commands that learn, list and edit the merges of a byte-pair encoding."""
 
 import sys
 from itertools import islice
@@ -15,8 +15,7 @@ from lexiscope_tui.cli.options import (
     READING,
     Cluster,
     Corpora,
-    Encoding,
-    Files,
+    FileName,
     FileSplit,
     Json,
     Limit,
@@ -24,15 +23,13 @@ from lexiscope_tui.cli.options import (
     Reading,
     SplitName,
     Threads,
+    TokenizerFile,
     check_destination,
     joining,
     row_limit,
 )
-from lexiscope_tui.cli.output import note, print_rows, print_text, reporting
+from lexiscope_tui.cli.output import note, print_rows, reporting
 
-TokenizerFile = Annotated[
-    str, Parameter(help="A tokenizer's or a model's file, or a Hugging Face name.")
-]
 SpecialTokens = Annotated[
     tuple[str, ...], Parameter(help="A special token, such as <|endoftext|>. Repeat for more.")
 ]
@@ -49,12 +46,14 @@ def train_bpe(
     lowercase: bool = False,
     min_count: int = 1,
     word_counts: bool = False,
-    base: Annotated[str | None, Parameter(name="--from")] = None,
+    base: Annotated[FileName | None, Parameter(name="--from")] = None,
     reading: Reading = READING,
     threads: Threads = None,
     cluster: Cluster = None,
 ) -> None:
     """Learn a byte-pair encoding. It reads whole documents unless given --unit.
+
+    Example: lexiscope train bpe notes/ --vocab-size 1000 -o tokenizer.json
 
     Parameters
     ----------
@@ -130,6 +129,8 @@ def edit(
 ) -> None:
     """Copy a BPE tokenizer with fewer merges, or with added tokens.
 
+    Example: lexiscope edit tokenizer.json --merges 100 -o smaller.json
+
     Parameters
     ----------
     merges
@@ -147,13 +148,15 @@ def merges(
     tokenizer: TokenizerFile,
     /,
     *,
-    on: str | None = None,
+    on: FileName | None = None,
     limit: Limit = 0,
     split: FileSplit = None,
     reading: Reading = READING,
     json: Json = False,
 ) -> None:
     """List a BPE tokenizer's merges, in order.
+
+    Example: lexiscope merges tokenizer.json --limit 20
 
     Parameters
     ----------
@@ -183,6 +186,8 @@ def pairs(
 ) -> None:
     """List the commonest pairs in a corpus after a step of BPE: the rivals for the next merge.
 
+    Example: lexiscope pairs tokenizer.json notes/ --step 3
+
     Parameters
     ----------
     step
@@ -193,105 +198,6 @@ def pairs(
         history = bpe.history(reading.corpus(*corpus), progress=progress)
     rows = history.next_pairs(history.steps if step is None else step, most)
     print_rows(["left", "right", "count", "chosen"], rows, json, tokens=("left", "right"))
-
-
-def encode(
-    tokenizer: TokenizerFile,
-    /,
-    *file: Files,
-    output: Annotated[str | None, Parameter(alias="-o")] = None,
-    separator: str | None = None,
-    special: bool = False,
-    template: bool = False,
-    offsets: bool = False,
-    subwords: bool = False,
-    split: FileSplit = None,
-    reading: Reading = READING,
-    threads: Threads = None,
-    cluster: Cluster = None,
-    json: Json = False,
-) -> None:
-    """Turn each document into token ids, exactly as it is. With --unit, each sequence.
-
-    Parameters
-    ----------
-    output
-        Write all the ids to this .npy file.
-    separator
-        A token to put between documents, such as <|endoftext|>.
-    special
-        Read special tokens in the text as tokens, not as plain text.
-    template
-        Add the tokens that the tokenizer's file puts round a text, such as <s> and </s>.
-    offsets
-        Add the first character of each token, and the one after its last.
-    subwords
-        Print the text with @@ wherever a word is cut, as subword-nmt does.
-    """
-    model, text = lx.load(tokenizer, lx.Tokenizer, split=split), reading.text(*file)
-    if output is not None:
-        require(Path(output).suffix.lower() == ".npy", "Ids are written as .npy. Use that ending.")
-        check_output(output, [*text.paths, tokenizer])
-    require(
-        not (offsets or subwords) or not (output or separator or template),
-        "--offsets and --subwords go with none of --output, --separator and --template.",
-    )
-    with joining(cluster, threads) as client, reporting(bar=output is not None) as progress:
-        documents = lx.encode_documents(
-            model,
-            text,
-            separator=separator,
-            special=special,
-            template=template,
-            threads=threads,
-            progress=progress,
-            cluster=client,
-        )
-        if output is not None:
-            progress.note(f"Saved {output}: {documents.save(output):,} ids.")
-            if reading.unit not in (None, "file") and not (separator or template):
-                progress.note("Nothing marks where each sequence ends. --separator would.")
-        elif subwords:
-            bpe = lx.load(tokenizer, lx.BPE, split=split)
-            for document in documents.texts():
-                print_text(bpe.subwords(document), end="" if document.endswith("\n") else "\n")
-        else:
-            columns = ["ids", "tokens", *(["starts", "ends"] if offsets else [])]
-            rows = documents.rows(offsets)
-            if sys.stdout.isatty() and not json:
-                by_token = (token for row in rows for token in zip(*row, strict=True))
-                print_rows([name[:-1] for name in columns], by_token, json, tokens=["token"])
-            else:
-                print_rows(columns, rows, json)
-
-
-def decode(
-    tokenizer: TokenizerFile,
-    file: str = "-",
-    /,
-    *,
-    lines: bool = False,
-    split: FileSplit = None,
-    encoding: Encoding = "utf-8",
-) -> None:
-    """Turn ids back into text: at byte level, exactly the text that was encoded.
-
-    Parameters
-    ----------
-    file
-        A .npy file, what encode printed, or ids with spaces or commas between.
-    lines
-        End each row of ids with a newline, as after encode --unit line.
-    """
-    from lexiscope.tokenize.id_files import decode_rows, read_ids
-
-    model = lx.load(tokenizer, lx.Tokenizer, split=split)
-    require(file != "-" or not sys.stdin.isatty(), "Name a file of ids, or pipe them in.")
-    for data in decode_rows(model, read_ids(file, encoding), lines):
-        if sys.stdout.isatty():
-            print_text(data.decode(errors="backslashreplace"), end="")
-        else:
-            sys.stdout.buffer.write(data)
 
 
 def _save(bpe: "lx.BPE", output: str) -> None:

@@ -1,0 +1,68 @@
+"""Each command's help, the example in it, and completion in real shells."""
+
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from lexiscope_tui.cli.registry import COMMANDS, TRAINERS
+
+NAMES = [
+    *(f"train {name}" for name in TRAINERS),
+    *(usage.split()[0] for group in COMMANDS.values() for usage in group),
+]
+
+
+def test_every_help_has_an_example_that_runs(cli, notes, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    for name in NAMES:
+        (example,) = re.findall(r"Example: lexiscope ([^>\n]+)", cli(*name.split(), "--help").out)
+        assert example.startswith(name)
+        run = cli(*shlex.split(example))
+        assert run.status == 0, (example, run.err)
+        assert run.data or "Saved" in run.err, example
+
+
+def test_the_manual_lists_every_command():
+    page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+    usages = [usage for group in COMMANDS.values() for usage in group]
+    assert [usage for usage in usages if f"`{usage}`" not in page] == []
+
+
+@pytest.mark.parametrize("name", ["./fruit", "none", "1"])
+def test_a_file_name_arrives_as_it_was_typed(cli, name):
+    Path(name).write_text("one two three\n")
+    assert cli("stats", name, "--json").rows[0]["tokens"] == 3
+    trained = cli("train", "ngram", "gustave", "-o", "m.lxs", "--tokenizer", name)
+    assert "is not a model file" in trained.error
+
+
+ASK = {
+    "bash": """source ./script; COMP_WORDS=({line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+        COMP_LINE="{line}"; COMP_POINT=${{#COMP_LINE}}; _lexiscope; echo "${{COMPREPLY[@]}}" """,
+    "fish": "source ./script; complete -C '{line}'",
+}
+
+
+@pytest.mark.parametrize("shell", ASK)
+def test_completion(cli, shell):
+    if not shutil.which(shell):
+        pytest.skip(f"needs {shell}")
+    Path("script").write_bytes(cli("completion", shell).data)
+    Path("model.lxs").touch()
+    for line, expected in {
+        "lexiscope perp": "perplexity",
+        "lexiscope train ng": "ngram",
+        "lexiscope train ngram --smoo": "--smoothing",
+        "lexiscope train ngram --smoothing kne": "kneser-ney",
+        "lexiscope next mod": "model.lxs",
+        "lexiscope train ngram sotu -o mod": "model.lxs",
+        "lexiscope mod": "model.lxs",
+    }.items():
+        asked = [shell, "-c", ASK[shell].format(line=line)]
+        assert expected in subprocess.run(asked, capture_output=True, text=True).stdout.split(), (
+            line
+        )

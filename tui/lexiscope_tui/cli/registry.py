@@ -1,0 +1,154 @@
+"""The list of commands, and the parser that is made from it."""
+
+import difflib
+import os
+import pkgutil
+from dataclasses import asdict
+from typing import Literal
+
+from cyclopts import App, Group, Parameter
+
+from lexiscope.errors import InputError
+from lexiscope_corpora import CORPORA
+from lexiscope_tui.cli.help import print_panel
+from lexiscope_tui.cli.options import OPENING, READING, FileName, Opening, Reading
+from lexiscope_tui.cli.output import print_text
+
+# Each usage leads to its function by name, so that a run imports only the command that it needs.
+COMMANDS = {
+    "Corpora": {
+        "stats CORPUS...": "corpora:stats",
+        "search CORPUS PHRASE": "corpora:search",
+        "tokenize [FILE...]": "corpora:tokenize",
+        "split CORPUS... -o DIR": "experiments:split",
+        "corpora [NAME...]": "corpora:corpora",
+    },
+    "Tokenizers": {
+        "merges TOKENIZER": "bpe:merges",
+        "pairs TOKENIZER CORPUS...": "bpe:pairs",
+        "edit TOKENIZER -o OUT": "bpe:edit",
+        "encode TOKENIZER [FILE...]": "encoding:encode",
+        "decode TOKENIZER [FILE]": "encoding:decode",
+    },
+    "Language models": {
+        "ngrams MODEL": "ngrams:ngrams",
+        "next MODEL [PROMPT]": "language:next_token",
+        "generate MODEL [PROMPT]": "language:generate",
+        "explain MODEL PROMPT TOKEN": "language:explain",
+        "score MODEL [FILE...]": "language:score",
+        "perplexity MODEL [FILE...]": "language:perplexity",
+        "filter MODEL CORPUS... -o OUT": "filtering:filter_documents",
+        "mix MODEL... -o OUT": "experiments:mix",
+    },
+    "Word vectors": {
+        "similar VECTORS WORD": "vectors:similar",
+        "analogy VECTORS A B C": "vectors:analogy",
+        "evaluate VECTORS SET...": "vectors:evaluate",
+        "map VECTORS WORD": "vectors:word_map",
+        "axis VECTORS LOW HIGH [WORD...]": "vectors:axis",
+        "contexts VECTORS WORD": "vectors:contexts",
+        "subwords VECTORS WORD": "vectors:subwords",
+        "overlap VECTORS OTHER WORD": "vectors:overlap",
+    },
+    "Model files": {
+        "info FILE": "files:info",
+        "convert SOURCE OUTPUT": "files:convert",
+        "compare MODEL... --on FILE": "experiments:compare",
+    },
+    "Shell": {"completion SHELL": "registry:completion"},
+}
+TRAINERS = {
+    "bpe": "bpe:train_bpe",
+    "ngram": "ngrams:train_ngram",
+    "neural": "neural:train_neural",
+    "skipgram": "vector_training:train_skipgram",
+    "cbow": "vector_training:train_cbow",
+    "fasttext": "vector_training:train_fasttext",
+    "glove": "vector_training:train_glove",
+    "svd": "vector_training:train_svd",
+}
+
+
+def open_app(
+    *paths: FileName,
+    reading: Reading = READING,
+    opening: Opening = OPENING,
+) -> None:
+    """A workbench for tokenizers, language models and word vectors.
+
+    With no command it opens the app: on the default corpus, or on the files given.
+
+    Parameters
+    ----------
+    paths
+        Corpora or model files to open.
+    """
+    if paths and not os.path.lexists(paths[0]) and paths[0] not in CORPORA:
+        names = ["train", *(usage.split()[0] for group in COMMANDS.values() for usage in group)]
+        if close := difflib.get_close_matches(paths[0], names, n=1, cutoff=0.75):
+            raise InputError(f"{paths[0]} is no file and no command. Did you mean {close[0]}?")
+    from lexiscope_tui.app import run
+
+    run(list(paths), **asdict(reading), loading=asdict(opening))
+
+
+def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
+    """Print the script that lets a shell complete commands, flags and file names.
+
+    Example: lexiscope completion bash > lexiscope.bash
+
+    Parameters
+    ----------
+    shell
+        bash sources the script, zsh finds it as _lexiscope on its fpath, and fish in its
+        completions folder.
+    """
+    print_text(parser(described=True).generate_completion(shell=shell))
+
+
+def parser(described: bool) -> App:
+    """`described` imports every command, since the help lists them by their docstrings."""
+
+    def add(parent: App, usage: str, target: str, place: int, group: Group | None = None) -> None:
+        path = f"{__package__}.{target}"
+        parent.command(
+            pkgutil.resolve_name(path) if described else path,
+            name=usage.removeprefix("train ").split()[0],
+            usage=f"Usage: lexiscope {usage} [OPTIONS]",
+            sort_key=place,
+            group=group,
+        )
+
+    app = App(
+        name="lexiscope",
+        usage="Usage: lexiscope [PATH...] [OPTIONS]\n       lexiscope COMMAND --help",
+        default_command=open_app,
+        version=_version,
+        help_format="plaintext",
+        help_formatter=print_panel,
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    app["--help"].group = app["--version"].group = "Parameters"
+    training = Group("Training", sort_key=0)
+    train = App(
+        name="train",
+        help="Train a model on a corpus and save it.",
+        group=training,
+        usage="Usage: lexiscope train COMMAND CORPUS... -o OUT",
+    )
+    app.command(train)
+    for place, (name, target) in enumerate(TRAINERS.items()):
+        add(train, f"train {name} CORPUS... -o OUT", target, place)
+    for rank, (title, commands) in enumerate(COMMANDS.items(), 1):
+        group = Group(title, sort_key=rank)
+        for place, (usage, target) in enumerate(commands.items()):
+            add(app, usage, target, place, group)
+    return app
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("lexiscope")

@@ -1,0 +1,50 @@
+"""How a run of a command starts and ends."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from cyclopts import CycloptsError
+
+from lexiscope.errors import LexiscopeError
+from lexiscope_tui.cli.registry import parser
+from lexiscope_tui.literal import literal
+
+_INTERRUPTED = 128 + signal.SIGINT
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. A user's error is one line on stderr and a non-zero status."""
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    try:
+        _stop_cleanly_on_signals()
+        described = arguments == ["train"] or not {"-h", "--help"}.isdisjoint(arguments[:2])
+        parser(described)(arguments, print_error=False, exit_on_error=False)
+        sys.stdout.flush()
+    except CycloptsError as error:
+        return _fail(f"{' '.join(str(error).split())} See --help.", status=2)
+    except LexiscopeError as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("Out of memory. Use less text, a higher --min-count or a smaller model.")
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except OSError as error:
+        # Python would try the unwritten output again on its way out, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0 if isinstance(error, BrokenPipeError) else _fail(f"{error.strerror or error}.")
+    return 0
+
+
+def _stop_cleanly_on_signals() -> None:
+    """Unwind as for Ctrl-C, so that half-written files are removed and the terminal restored."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:  # nohup stays in force
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print(f"lexiscope: {literal(message)}", file=sys.stderr)
+    return status

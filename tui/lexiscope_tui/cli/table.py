@@ -1,0 +1,66 @@
+"""Rows as a person reads them on a terminal."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from lexiscope_tui.literal import literal, token_label
+
+Row = Sequence[Any]
+
+_WIDEST_COLUMN = 60
+_GAP = "  "
+
+
+def readable(value: Any, spell: Callable[[str], str] = literal) -> str:
+    if isinstance(value, list | tuple):
+        return " ".join(readable(item, spell) for item in value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return f"{value:,.6g}" if abs(value) < 1e5 else f"{value:,.0f}"
+    return "" if value is None else spell(str(value))
+
+
+def table_lines(
+    columns: Sequence[str],
+    head: list[Row],
+    rest: Iterable[Row],
+    tokens: Sequence[str],
+    right_aligned: Sequence[str],
+) -> Iterator[str]:
+    """Columns are as wide as the first rows need, so that a long table starts at once."""
+    from rich.cells import cell_len
+
+    def cells(row: Row) -> list[str]:
+        pairs = zip(columns, row, strict=False)
+        return [readable(v, token_label if name in tokens else literal) for name, v in pairs]
+
+    def widths_of(rows: list[list[str]]) -> list[int]:
+        return [min(max(map(cell_len, each)), _WIDEST_COLUMN) for each in zip(*rows, strict=True)]
+
+    header, first = [list(columns)], list(map(cells, head))
+    needed = sum(widths_of(header + first)) + len(_GAP) * (len(columns) - 1)
+    if needed > shutil.get_terminal_size().columns:
+        header = _on_two_lines(columns)
+    widths = widths_of(header + first)
+    to_right = [
+        name in right_aligned or any(isinstance(row[i], int | float) for row in head)
+        for i, name in enumerate(columns)
+    ]
+    rule = ["─" * width for width in widths]
+    for row in chain(header, [rule], first, map(cells, rest)):
+        gaps = (" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
+        aligned = zip(row, gaps, to_right, strict=True)
+        yield _GAP.join(
+            gap + text if right else text + gap for text, gap, right in aligned
+        ).rstrip()
+
+
+def _on_two_lines(columns: Sequence[str]) -> list[list[str]]:
+    """`bits_per_byte` becomes `bits_per` over `byte`."""
+    upper, _, lower = zip(*(name.rpartition("_") for name in columns), strict=True)
+    return [list(line) for line in (upper, lower) if any(line)]
