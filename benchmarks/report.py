@@ -26,7 +26,8 @@ def markdown(rows: list[list[str]]) -> str:
     """A table whose first row is its header."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows = [rows[0], ["-" * width for width in widths], *rows[1:]]
-    return "\n".join(f"| {' | '.join(map(str.rjust, row, widths))} |" for row in rows)
+    cells = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows)
+    return "\n".join(f"| {' | '.join(row)} |" for row in cells)
 
 
 def _number(value: float) -> str:

@@ -66,3 +66,10 @@ def test_completion(cli, shell):
         assert expected in subprocess.run(asked, capture_output=True, text=True).stdout.split(), (
             line
         )
+
+
+@pytest.mark.skipif(not shutil.which("zsh"), reason="needs zsh")
+def test_zsh_is_given_a_function_that_exists(cli):
+    Path("script").write_bytes(cli("completion", "zsh").data)
+    asked = "autoload compinit; compinit -uD; source ./script; whence -w $_comps[lexiscope]"
+    assert subprocess.check_output(["zsh", "-fc", asked]).endswith(b": function\n")

@@ -23,9 +23,9 @@ print(sum(_lay_out.compile().stats.cache_hits.values()))
 
 LOAD_ALL = """
 import sys
-from lexiscope.native.warmup import _kernels_in, warm_up
+from lexiscope.native.warmup import kernels_in, warm_up
 warm_up("lexiscope")
-misses = sum(len(kernel.compile().stats.cache_misses) for kernel in _kernels_in("lexiscope"))
+misses = sum(len(kernel.compile().stats.cache_misses) for kernel in kernels_in("lexiscope"))
 print(misses, "numba.np.linalg" in sys.modules)
 
 import numba, numpy

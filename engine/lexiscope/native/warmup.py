@@ -15,7 +15,7 @@ _MOST_CHILDREN = 4
 
 def warm_up(*modules: str, progress: Progress | None = None) -> None:
     """Return once the kernels in these modules or packages are cached. Quick if they are."""
-    cold = _still_cold([kernel for module in modules for kernel in _kernels_in(module)])
+    cold = _still_cold([kernel for module in modules for kernel in kernels_in(module)])
     if not cold:
         return
     progress = progress or Progress()
@@ -33,11 +33,11 @@ def warm_up(*modules: str, progress: Progress | None = None) -> None:
             child.wait()
 
 
-def _kernels_in(name: str) -> list[Kernel]:
+def kernels_in(name: str) -> list[Kernel]:
     module = import_module(name)
     found = [value for value in vars(module).values() if isinstance(value, Kernel)]
     for child in pkgutil.iter_modules(getattr(module, "__path__", [])):
-        found += _kernels_in(f"{name}.{child.name}")
+        found += kernels_in(f"{name}.{child.name}")
     return found
 
 

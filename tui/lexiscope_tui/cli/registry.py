@@ -100,10 +100,10 @@ def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
     Parameters
     ----------
     shell
-        bash sources the script, zsh finds it as _lexiscope on its fpath, and fish in its
-        completions folder.
+        Have this shell's start-up file source the script.
     """
-    print_text(parser(described=True).generate_completion(shell=shell))
+    script = parser(described=True).generate_completion(shell=shell)
+    print_text(script + ("compdef _cyclopts_lexiscope lexiscope" if shell == "zsh" else ""))
 
 
 def parser(described: bool) -> App:
