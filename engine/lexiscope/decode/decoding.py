@@ -6,34 +6,56 @@ min-p. Each stage works on the survivors of the one before. Every tie goes to th
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from lexiscope.errors import require
 from lexiscope.language.distribution import Distribution, entropy
-from lexiscope.native.arrays import F64, I64, largest
+from lexiscope.native.arrays import F64, I64, Flags, largest
 
 MAX_BEAMS = 1000
 
-_USUAL_NUCLEUS = 256
+_STRETCH = 512
 _ROUNDING = 1e-12  # so that 0.3 + 0.2 reaches a top-p of 0.5
 
 
 @dataclass(frozen=True, eq=False)
 class Decoded:
-    probabilities: F64
-    """By token id: zero for what was cut, and summing to 1 unless nothing is possible."""
-    kept: int
-    mass: float
-    """How much of the model's own probability the survivors had."""
+    """The tokens that a strategy keeps. Most keep few, and then nothing else is gone over."""
+
+    source: Distribution
+    ids: I64
+    """In ascending order."""
+    shares: F64
+    """The probability of each of `ids`. They sum to 1, unless nothing is possible."""
+
+    @property
+    def kept(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def mass(self) -> float:
+        """How much of the model's own probability the survivors had."""
+        return float(self.source.probabilities.take(self.ids).sum())
+
+    @cached_property
+    def probabilities(self) -> F64:
+        """By token id, with zero for what was cut."""
+        probabilities = np.zeros_like(self.source.probabilities)
+        probabilities[self.ids] = self.shares
+        return probabilities
 
     @property
     def entropy(self) -> float:
-        return entropy(self.probabilities)
+        return entropy(self.shares)
 
     def sample(self, random: np.random.Generator) -> int:
-        cumulative = np.cumsum(self.probabilities)
-        return int(np.searchsorted(cumulative, random.random() * cumulative[-1], side="right"))
+        # A stretch first and then a token in it, since a running sum of everything is slow.
+        stretches = np.add.reduceat(self.shares, np.arange(0, self.kept, _STRETCH))
+        stretch, rest = _locate(stretches, random.random())
+        start = stretch * _STRETCH
+        return int(self.ids[start + _locate(self.shares[start : start + _STRETCH], rest)[0]])
 
 
 @dataclass(frozen=True)
@@ -66,47 +88,52 @@ class Decoding:
         require(1 <= self.beams <= MAX_BEAMS, f"--beams must be from 1 to {MAX_BEAMS}.")
 
     def apply(self, distribution: Distribution) -> Decoded:
-        original = distribution.probabilities
-        weights = original.copy()
+        weights = distribution.probabilities.copy()
         unknown_id = distribution.model.tokenizer.unknown_id
         if unknown_id is not None and not self.allow_unknown:
             weights[unknown_id] = 0
         if self.repetition_penalty != 1:
             used = list(set(distribution.history) - {distribution.model.end_id})
             weights[used] **= self.repetition_penalty
-        if not weights.any():
-            return Decoded(weights, 0, 0.0)
 
-        if top_k := 1 if self.greedy or self.temperature == 0 else self.top_k:
-            weights = _only(weights, largest(weights, top_k))
+        top_k = 1 if self.greedy or self.temperature == 0 else self.top_k
+        ids = np.sort(largest(weights, top_k)) if top_k else np.flatnonzero(weights > 0)
+        weights = weights.take(ids)
+        if not weights.any():
+            return Decoded(distribution, ids[:0], weights[:0])
         if self.temperature not in (0, 1):
             weights = (weights / weights.max()) ** (1 / self.temperature)
         if self.top_p < 1:
-            weights = _only(weights, _nucleus(weights, self.top_p))
+            ids, weights = _only(_nucleus(weights, self.top_p), ids, weights)
         if self.min_p > 0:
-            weights[weights < self.min_p * weights.max() * (1 - _ROUNDING)] = 0
+            ids, weights = _only(
+                weights >= self.min_p * weights.max() * (1 - _ROUNDING), ids, weights
+            )
+        ids, weights = _only(weights > 0, ids, weights)
+        return Decoded(distribution, ids, weights / weights.sum())
 
-        survivors = weights > 0
-        weights /= weights.sum()
-        return Decoded(weights, int(np.count_nonzero(survivors)), float(original[survivors].sum()))
+
+def _only(kept: Flags, ids: I64, weights: F64) -> tuple[I64, F64]:
+    return (ids, weights) if kept.all() else (ids.compress(kept), weights.compress(kept))
 
 
-def _only(weights: F64, ids: I64) -> F64:
-    kept = np.zeros_like(weights)
-    kept[ids] = weights[ids]
+def _nucleus(weights: F64, top_p: float) -> Flags:
+    """The likeliest, up to and including the one that crosses `top_p`."""
+    total = weights.sum()
+    # What lies below this adds up to under half of what is to be cut, and needs no sorting.
+    floor = (1 - top_p) * total / len(weights) / 2
+    falling = np.sort(weights.compress(weights > floor))[::-1]
+    last = min(
+        np.searchsorted(np.cumsum(falling), top_p * total * (1 - _ROUNDING)), len(falling) - 1
+    )
+    kept: Flags = weights > falling[last]
+    tied = np.flatnonzero(weights == falling[last])
+    kept[tied[: last + 1 - np.count_nonzero(kept)]] = True
     return kept
 
 
-def _nucleus(weights: F64, top_p: float) -> I64:
-    """The likeliest ids, up to and including the one that crosses `top_p`."""
-    target = top_p * weights.sum() * (1 - _ROUNDING)
-    ids = largest(weights, _USUAL_NUCLEUS)
-    cumulative = np.cumsum(weights[ids])
-    if cumulative[-1] >= target:
-        return ids[: np.searchsorted(cumulative, target) + 1]
-    # A flat distribution needs much of the vocabulary. Values sort many times faster than ids.
-    falling = np.sort(weights)[::-1]
-    count = min(int(np.searchsorted(np.cumsum(falling), target)) + 1, len(weights))
-    least = falling[count - 1]
-    above, tied = np.flatnonzero(weights > least), np.flatnonzero(weights == least)
-    return np.append(above, tied[: count - len(above)])
+def _locate(weights: F64, point: float) -> tuple[int, float]:
+    """With the weights laid end to end: which one a point lies in, and how far into it."""
+    bounds = np.append(0, np.cumsum(weights))
+    index = min(int(np.searchsorted(bounds, point, side="right")), len(weights)) - 1
+    return index, point - bounds[index]

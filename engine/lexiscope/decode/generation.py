@@ -87,10 +87,10 @@ def _beam_search(
     def extensions(beam: _Beam) -> Iterator[_Beam]:
         progress.advance(1 / decoding.beams)
         decoded = _decode(first, beam.ids, decoding)
-        for id in largest(decoded.probabilities, min(decoded.kept, decoding.beams + 1)).tolist():
+        for place in largest(decoded.shares, decoding.beams + 1).tolist():
             # Undo the renormalising, or a beam would gain from whatever was cut beside it.
-            step = decoded.probabilities[id] * decoded.mass
-            yield _Beam(beam.cost - float(np.log(step)), [*beam.ids, id])
+            step = decoded.shares[place] * decoded.mass
+            yield _Beam(beam.cost - float(np.log(step)), [*beam.ids, int(decoded.ids[place])])
 
     model, beams = first.model, [_Beam(0.0, [])]
     finished: list[_Beam] = []

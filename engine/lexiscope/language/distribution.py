@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lexiscope.native.arrays import F64, I64, largest
+from lexiscope.native.threads import keep_freed_memory
 
 if TYPE_CHECKING:
     from lexiscope.language.model import LanguageModel
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
 
 def entropy(probabilities: F64) -> float:
     """H = −Σ p log₂ p, in bits."""
-    possible = probabilities[probabilities > 0]
-    return abs(float(np.sum(possible * np.log2(possible))))
+    possible = probabilities if probabilities.min(initial=1) else probabilities[probabilities > 0]
+    return abs(float(np.einsum("i,i", possible, np.log2(possible))))
 
 
 class Candidate(NamedTuple):
@@ -30,6 +31,9 @@ class Distribution:
     history: list[int]
     probabilities: F64
     """By token id. All zero where an unsmoothed model never saw the context."""
+
+    def __post_init__(self) -> None:
+        keep_freed_memory()  # each step of decoding makes and drops an array of this size
 
     def __getitem__(self, token: str) -> float:
         return float(self.probabilities[self.model.token_id(token)])
