@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -16,13 +15,14 @@ from lexiscope.errors import require
 from lexiscope.language.explanation import Explanation, Step
 from lexiscope.language.model import LanguageModel, Predictions
 from lexiscope.loading import restore
-from lexiscope.native.arrays import F32, F64
+from lexiscope.native.arrays import F64
 from lexiscope.native.threads import one_blas_thread
 from lexiscope.neural.adam import Adam
 from lexiscope.neural.examples import Examples
 from lexiscope.neural.network import Network
 from lexiscope.neural.preparing import initial_network, prepare
 from lexiscope.neural.settings import NeuralSettings
+from lexiscope.neural.softmax import FEW_CONTEXTS, Context, Softmax
 from lexiscope.neural.training import Epoch, Training
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike
@@ -40,13 +40,6 @@ _LEAST_STEPS = 300  # by default, so that a tiny text is learned too
 _STATE = ("network", "means", "squares")
 
 
-class _Softmax(NamedTuple):
-    context: list[int]
-    logits: F32
-    log_sum: float
-    probabilities: F64
-
-
 @dataclass(eq=False, repr=False)
 class NeuralModel(LanguageModel):
     kind = "neural"
@@ -61,7 +54,7 @@ class NeuralModel(LanguageModel):
 
     def __post_init__(self) -> None:
         self.order = self.settings.order
-        self._last: _Softmax | None = None
+        self._softmax = Softmax(self.network)
         self.batch_bytes = 10**10 // self.network.embeddings.size
 
     @classmethod
@@ -139,27 +132,28 @@ class NeuralModel(LanguageModel):
         )
 
     def probabilities(self, history: Sequence[int]) -> F64:
-        return self._softmax(history).probabilities.copy()
+        return self._softmax.after(self._context(history)).probabilities.copy()
 
     def predict(self, tokens: Tokens, history: Sequence[int] = ()) -> Predictions:
         examples = Examples(tokens, self.end_id, self.order)
-        with one_blas_thread():
-            natural = np.concatenate(list(examples.log_probabilities(self.network, threads=1)))
-        bounds, matched = (
-            tokens.bounds + np.arange(len(tokens) + 1),
-            np.zeros(len(natural), np.uint8),
-        )
+        if len(examples) <= FEW_CONTEXTS:
+            natural = self._softmax.log_probabilities(*examples.at(examples.places))
+        else:
+            with one_blas_thread():
+                natural = np.concatenate(list(examples.log_probabilities(self.network, threads=1)))
+        bounds = tokens.bounds + np.arange(len(tokens) + 1)
+        matched = np.zeros(len(natural), np.uint8)
         return Predictions(examples.stream[examples.places], bounds, natural / np.log(10), matched)
 
     def explain_id(self, history: Sequence[int], token: int) -> Explanation:
-        _, logits, log_sum, probabilities = self._softmax(history)
+        ids, logits, log_sum, probabilities = self._softmax.after(self._context(history))
         probability = float(probabilities[token])
         bias = float(self.network.token_bias[token, 0])
         fit = float(logits[token]) - bias
         formula = (
             f"exp(fit to the context {fit:.3f} + the token's bias {bias:.3f} − ln Σ {log_sum:.3f})"
         )
-        context = tuple(self.vocabulary.texts(self._context(history)))
+        context = tuple(self.vocabulary.texts(ids))
         facts = {"fit": fit, "bias": bias, "log_sum": log_sum}
         return Explanation(
             token=self.vocabulary.texts([token])[0],
@@ -170,22 +164,9 @@ class NeuralModel(LanguageModel):
             vocabulary_size=len(logits),
         )
 
-    def _context(self, history: Sequence[int]) -> list[int]:
+    def _context(self, history: Sequence[int]) -> Context:
         window = self.order - 1
-        return ([self.start_id] * window + self.current_sequence(history[-window:]))[-window:]
-
-    def _softmax(self, history: Sequence[int]) -> _Softmax:
-        """The last is kept: each letter of a word, and each explanation, asks for it again."""
-        context, last = self._context(history), self._last
-        if last is None or last.context != context:
-            with one_blas_thread():
-                z = self.network.forward(np.array([context]))[2]
-                logits = self.network.logits(z, slice(None)).ravel()
-            peak = float(logits.max())
-            weights = np.exp(logits.astype(np.float64) - peak)
-            total = float(weights.sum())
-            last = self._last = _Softmax(context, logits, peak + math.log(total), weights / total)
-        return last
+        return (*[self.start_id] * window, *self.current_sequence(history[-window:]))[-window:]
 
     @cached_property
     def vectors(self) -> Vectors:

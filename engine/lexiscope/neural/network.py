@@ -11,6 +11,7 @@ what is learned of one carries over to the others: that is how it generalises wh
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -83,13 +84,8 @@ class Network(NamedTuple):
     def log_probabilities(self, contexts: I64, targets: I64) -> F64:
         """ln P(target | context), normalised over the whole vocabulary."""
         z = self.forward(contexts)[2]
-        log_sum = np.full(len(z), -np.inf)
-        for first in range(0, len(self.token_bias), _COLUMNS):
-            logits = self.logits(z, slice(first, first + _COLUMNS))
-            peak = logits.max(axis=1)
-            logits -= peak[:, None]
-            tile = np.log(np.exp(logits, out=logits).sum(axis=1), dtype=np.float64) + peak
-            log_sum = np.logaddexp(log_sum, tile)
+        firsts = range(0, len(self.token_bias), _COLUMNS)
+        log_sum = log_sum_exp(self.logits(z, slice(first, first + _COLUMNS)) for first in firsts)
         log_probabilities: F64 = np.minimum(self.target_logits(z, targets) - log_sum, 0)
         return log_probabilities
 
@@ -136,6 +132,17 @@ class Network(NamedTuple):
             whole("hidden", x.T @ d_h),
             Change("embeddings", contexts.ravel(), d_x.reshape(contexts.size, -1)),
         ]
+
+
+def log_sum_exp(tiles: Iterable[F32]) -> F64:
+    """ln Σ exp along each row of the tiles laid side by side, which it overwrites."""
+    sums = []
+    for logits in tiles:
+        peak = logits.max(axis=1)
+        logits -= peak[:, None]
+        sums.append(np.log(np.exp(logits, out=logits).sum(axis=1), dtype=np.float64) + peak)
+    total: F64 = np.logaddexp.reduce(sums)
+    return total
 
 
 class Dropout(NamedTuple):
