@@ -4,6 +4,7 @@ Only the tokens that a context never saw fall to the order below. So to be norma
 must know how much probability that order has for just those tokens.
 """
 
+from abc import abstractmethod
 from collections.abc import Callable
 
 import numpy as np
@@ -28,10 +29,13 @@ class PerContext:
             # Zero means not yet known, so that pages which are never wanted cost no memory.
             self._known[n] = np.zeros(self._counts.length(n - 1))
         known = self._known[n]
-        missing = np.unique(contexts[known[contexts] == 0])
-        if len(missing):
+        values = known.take(contexts)
+        if len(places := np.flatnonzero(values == 0)):
+            missing = np.sort(contexts.take(places))
+            missing = missing.compress(np.diff(missing, prepend=-1) > 0)
             known[missing] = self._compute(n, missing)
-        return known[contexts]
+            values[places] = known.take(contexts.take(places))
+        return values
 
 
 class BackOff(Method):
@@ -42,13 +46,17 @@ class BackOff(Method):
         self.left_below = PerContext(counts, self._left_below)
         """1 − Σ P(w | h′), over the w seen after h."""
 
+    @abstractmethod
+    def mass_of(self, n: int, contexts: I64, counts: I64, bounds: I64) -> F64:
+        """Σ P(w | h) for each context, over some of its n-grams: a run of `counts`."""
+
     def _left_below(self, n: int, contexts: I64) -> F64:
         rows, bounds = self.trie.followers(n, contexts)
-        words, repeats = self.trie.words(n)[rows], np.diff(bounds)
+        words = self.trie.words(n).take(rows)
         if n == 2:
-            below = self.unigrams[words]
+            taken = sum_runs(self.unigrams.take(words), bounds)
         else:
-            shorter = np.repeat(self.trie.suffixes(n - 1, contexts), repeats)
-            below = self.terms(n - 1, shorter, self.trie.find(n - 1, shorter, words)).own
-        left: F64 = 1 - sum_runs(below, bounds)
-        return np.where(left > _NOTHING_LEFT, left, 0.0)
+            shorter = self.trie.suffixes(n - 1, contexts)
+            rows = self.trie.find(n - 1, np.repeat(shorter, np.diff(bounds)), words)
+            taken = self.mass_of(n - 1, shorter, self.counts.column(n - 1).take(rows), bounds)
+        return np.where(1 - taken > _NOTHING_LEFT, 1 - taken, 0.0)

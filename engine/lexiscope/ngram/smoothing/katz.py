@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lexiscope.native.arrays import F64, I64, sum_runs
+from lexiscope.native.arrays import F64, I64, Flags, sum_runs
 from lexiscope.ngram.counts import NgramCounts
 from lexiscope.ngram.estimator import Terms, ratio
 from lexiscope.ngram.smoothing.backoff import BackOff, PerContext
@@ -43,12 +43,12 @@ class Katz(BackOff):
         followers, pruned = self.counts.tally(n, contexts), self.counts.pruned(n, contexts)
         total, left = followers.total + pruned, self.left_below(n, contexts)
 
-        freed = self._freed(n, contexts)
-        good_turing = self._discounts[n].take(count, mode="clip")
-        discount = np.where(freed > 0, good_turing, ABSOLUTE_DISCOUNT * (count > 0))
-        freed = np.where(freed > 0, freed, ABSOLUTE_DISCOUNT * followers.distinct) + pruned
+        by_good_turing = self._freed(n, contexts)
         # A context that has seen all there is has no one to give to, and keeps its counts.
-        discount, freed = discount * (left > 0), freed * (left > 0)
+        discount = _given_up(by_good_turing, self._good_turing(n, count), count > 0) * (left > 0)
+        freed = (_given_up(by_good_turing, by_good_turing, followers.distinct) + pruned) * (
+            left > 0
+        )
         return Terms(
             own=ratio(count - discount, total),
             weight=ratio(freed, total * left, otherwise=1),
@@ -57,6 +57,12 @@ class Katz(BackOff):
             facts={"count": count, "discount": discount, "total": total}
             | {"freed": freed, "left": left},
         )
+
+    def mass_of(self, n: int, contexts: I64, counts: I64, bounds: I64) -> F64:
+        good_turing = sum_runs(self._good_turing(n, counts), bounds)
+        discounts = _given_up(self._freed(n, contexts), good_turing, np.diff(bounds))
+        discounts *= self.left_below(n, contexts) > 0
+        return ratio(sum_runs(counts, bounds) - discounts, self.counts.totals(n, contexts))
 
     def notes(self) -> list[str]:
         orders = ", ".join(str(n) for n, found in self._discounts.items() if not found.any())
@@ -74,7 +80,14 @@ class Katz(BackOff):
             for n in range(2, self.order + 1)
         }
 
+    def _good_turing(self, n: int, counts: I64) -> F64:
+        return self._discounts[n].take(counts, mode="clip")
+
     def _freed_by_good_turing(self, n: int, contexts: I64) -> F64:
         rows, bounds = self.trie.followers(n, contexts)
-        discounts = self._discounts[n].take(self.counts.column(n).take(rows), mode="clip")
-        return sum_runs(discounts, bounds)
+        return sum_runs(self._good_turing(n, self.counts.column(n).take(rows)), bounds)
+
+
+def _given_up(freed: F64, good_turing: F64, ngrams: I64 | Flags) -> F64:
+    """By so many n-grams: an absolute discount each, if Good-Turing frees nothing there."""
+    return np.where(freed > 0, good_turing, ABSOLUTE_DISCOUNT * ngrams)

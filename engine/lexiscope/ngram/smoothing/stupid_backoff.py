@@ -7,7 +7,7 @@ Those scores sum to more than 1, so each is divided by their sum Z(h) to make a 
 
 import numpy as np
 
-from lexiscope.native.arrays import F64, I64
+from lexiscope.native.arrays import F64, I64, sum_runs
 from lexiscope.ngram.counts import NgramCounts
 from lexiscope.ngram.estimator import Terms, ratio
 from lexiscope.ngram.smoothing.backoff import BackOff, PerContext
@@ -21,6 +21,7 @@ class StupidBackoff(BackOff):
     def __init__(self, counts: NgramCounts, order: int, smoothing: Smoothing) -> None:
         super().__init__(counts, order, smoothing)
         self.alpha = smoothing.alpha or 0.4
+        self._sum = PerContext(counts, self._sum_of_scores)
         self._sum_below = PerContext(counts, self._sum_of_shorter)
 
     def terms(self, n: int, contexts: I64, rows: I64) -> Terms:
@@ -36,7 +37,11 @@ class StupidBackoff(BackOff):
             facts={"count": count, "total": total, "alpha": self.alpha, "z": z, "z_below": z_below},
         )
 
-    def _sum(self, n: int, contexts: I64) -> F64:
+    def mass_of(self, n: int, contexts: I64, counts: I64, bounds: I64) -> F64:
+        total = self.counts.totals(n, contexts)
+        return ratio(sum_runs(counts, bounds), total) / self._sum(n, contexts)
+
+    def _sum_of_scores(self, n: int, contexts: I64) -> F64:
         """Z(h): the scores of the tokens seen after h, and of all the others."""
         total = self.counts.totals(n, contexts)
         seen = ratio(total - self.counts.pruned(n, contexts), total)
