@@ -15,9 +15,9 @@ from lexiscope.native.threads import in_order
 WARM_UP = """
 import sys
 from lexiscope.native.warmup import warm_up
-warm_up("lexiscope.ngram.stream")
+warm_up("lexiscope.language.stream")
 assert "numba" not in sys.modules
-from lexiscope.ngram.stream import _lay_out
+from lexiscope.language.stream import _lay_out
 print(sum(_lay_out.compile().stats.cache_hits.values()))
 """
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.spans import Spans
+from lexiscope.language.stream import lay_out
 from lexiscope.native.arrays import F64, U32, bounds_of, sum_runs
 from lexiscope.ngram.counting import count_ngrams
 from lexiscope.ngram.smoothing.kneser_ney import KneserNey
 from lexiscope.ngram.smoothing.settings import Smoothing
-from lexiscope.ngram.stream import lay_out
 from lexiscope.progress import Progress
 from lexiscope.tokenize.lookup import LookupTokenizer
 from lexiscope.tokenize.tokenizer import Tokenizer, Tokens

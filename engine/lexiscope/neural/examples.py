@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
+from lexiscope.language.stream import lay_out
 from lexiscope.native.arrays import F64, I64, Flags
 from lexiscope.native.threads import in_order
 from lexiscope.neural.network import Network
-from lexiscope.ngram.stream import lay_out
 from lexiscope.tokenize.tokenizer import Tokens
 
 _SCORED_AT_ONCE = 256

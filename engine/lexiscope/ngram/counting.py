@@ -16,13 +16,13 @@ from itertools import pairwise
 import numpy as np
 
 from lexiscope.cluster.workers import Workers
+from lexiscope.language.stream import gap_id
 from lexiscope.native.arrays import I64, U32, Out, bounds_of, sum_runs
 from lexiscope.native.intrinsics import at, prefetch
 from lexiscope.native.jit import kernel
 from lexiscope.ngram.count_column import CountColumn
 from lexiscope.ngram.counts import SPECTRUM, NgramCounts
 from lexiscope.ngram.sorting import POSITION, RADIX_BUCKETS, positions_by_token, sort_keys
-from lexiscope.ngram.stream import gap_id
 from lexiscope.storage.record import Record
 from lexiscope.storage.scratch import IN_MEMORY, Growing, Scratch
 from lexiscope.tokenize.tokenized import count_ids

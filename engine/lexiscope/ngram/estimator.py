@@ -20,8 +20,8 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lexiscope.language.stream import gap_id
 from lexiscope.native.arrays import F64, I64, U8, U32, Flags
-from lexiscope.ngram.stream import gap_id
 from lexiscope.ngram.trie import ROOT, Ngrams, Trie
 
 

@@ -13,6 +13,7 @@ from lexiscope.corpus.corpus import Corpus
 from lexiscope.errors import SettingError, require
 from lexiscope.language.explanation import Explanation
 from lexiscope.language.model import LanguageModel, Predictions
+from lexiscope.language.stream import lay_out
 from lexiscope.loading import restore
 from lexiscope.native.arrays import F64, I64, U32
 from lexiscope.ngram.arpa.stored import StoredProbabilities
@@ -25,7 +26,6 @@ from lexiscope.ngram.smoothing.interpolation import Interpolation
 from lexiscope.ngram.smoothing.method import Method
 from lexiscope.ngram.smoothing.methods import METHODS
 from lexiscope.ngram.smoothing.settings import MethodName, Smoothing
-from lexiscope.ngram.stream import lay_out
 from lexiscope.ngram.trie import MAX_ORDER, Trie
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike

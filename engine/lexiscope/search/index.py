@@ -16,9 +16,9 @@ from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.spans import Block
 from lexiscope.errors import require
 from lexiscope.language.markers import parse_phrase, with_markers
+from lexiscope.language.stream import gap_id, lay_out
 from lexiscope.native.arrays import U32, largest
 from lexiscope.native.threads import in_order
-from lexiscope.ngram.stream import gap_id, lay_out
 from lexiscope.progress import Progress
 from lexiscope.search.suffix_array import SuffixArray
 from lexiscope.tokenize.tokenized import TokenizedCorpus, tokenize_corpus
