@@ -1,19 +1,25 @@
-"""How the app feels in a real terminal: python -m benchmarks.feel [start] [keys] [models] [idle]
+"""How the app feels in a real terminal: python -m benchmarks.feel [PART...]
 
-A key's time runs from its being sent until the rows that hold its result are last painted.
+A key's time runs from its being sent until its result is painted whole, or a busy state is.
 """
 
 import argparse
 import statistics
 import sys
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import psutil
-
-from benchmarks.terminal import COLUMNS, ROWS, Terminal, rows_written
+from benchmarks import ssh
+from benchmarks.actions import Timing, print_gaps, summary, time_scene
+from benchmarks.inputs import INPUTS, TEXT, each_input
+from benchmarks.scenes import SCENES
+from benchmarks.terminal import LARGE, SMALL, Size, Terminal
+from lexiscope.native.cache import user_cache
+from lexiscope.native.warmup import warm_up
 
 APP = [sys.executable, "-m", "lexiscope_tui"]
 BARE_APP = [
@@ -26,146 +32,216 @@ BARE_APP = [
     "Bare().run()",
 ]
 
-F1, F2, F3, F4, F5 = "\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[15~"
-F6 = "\x1b[17~"
-DOWN, RIGHT, PAGE_DOWN, CLEAR = "\x1b[B", "\x1b[C", "\x1b[6~", "\x15"
-TRAIN_AGAIN = "\x14\r"
 SENTENCE = "the state of the union is strong and the people of the world "
-RESULT_ROWS, TEXT_BOX_ROW, PROGRESS_ROW = range(7, 20), range(4, 5), ROWS - 1
+USUAL_KEYS = {
+    "Complete, typing": ("f4 ctrl+u", SENTENCE[:32]),
+    "Complete, choosing": ("f4", ["down"] * 20),
+    "N-grams, scrolling": ("f3", ["down"] * 50),
+    "N-grams, paging": ("f3", ["pagedown"] * 10),
+    "Corpus, scrolling": ("f1", ["down"] * 50),
+    "Corpus, searching": ("f1 slash a ctrl+u", "the people of the"),
+    "BPE, stepping": ("f2", ["right"] * 20),
+    "Score, typing": ("f6", SENTENCE[:32]),
+    "Score, token by token": ("f6 down", ["right"] * 10),
+    "Vectors, typing": ("f5", "government"),
+    "Vectors, choosing": ("f5 down", ["down"] * 20),
+}
+"""The keys that are pressed most, each after those that lead to them."""
+_IDLE_SECONDS = 5
 
 
-def measure_start(paths: Sequence[str], repeats: int) -> None:
-    def launch(command: list[str], until: str, **environment: str) -> tuple[float, float]:
-        with Terminal(command, **environment) as terminal:
+@dataclass
+class Options:
+    open: list[str]
+    input: list[str]
+    scene: list[str]
+    size: list[Size]
+    data: Path
+    repeats: int
+    short: bool
+
+
+@contextmanager
+def afresh() -> Iterator[Mapping[str, str]]:
+    """Variables for an app that has its kernels, but no session and no model from another run."""
+    with TemporaryDirectory() as folder:
+        Path(folder, "kernels").symlink_to(user_cache() / "kernels")
+        yield {"LEXISCOPE_CACHE": folder, "LEXISCOPE_STATE": folder}
+
+
+@contextmanager
+def launched(paths: Sequence[str], size: Size = SMALL) -> Iterator[Terminal]:
+    with afresh() as variables, Terminal([*APP, *paths], size, **variables) as terminal:
+        terminal.wait_for("entropy")
+        terminal.press(quiet=0.5)
+        yield terminal
+
+
+def measure_start(options: Options) -> None:
+    def launch(command: list[str], until: str) -> tuple[float, float]:
+        with afresh() as variables, Terminal(command, **variables) as terminal:
             painted = terminal.wait_for("Lexiscope") - terminal.started
             return painted, terminal.wait_for(until) - terminal.started
 
-    launch([*APP, *paths], "entropy")
-    bare = statistics.median(launch(BARE_APP, "")[0] for _ in range(repeats))
-    warm = [launch([*APP, *paths], "entropy") for _ in range(repeats)]
+    app = [*APP, *options.open]
+    bare = statistics.median(launch(BARE_APP, "")[0] for _ in range(options.repeats))
+    warm = [launch(app, "entropy") for _ in range(options.repeats)]
     painted, live = map(statistics.median, zip(*warm, strict=True))
     print(f"First paint, bare Textual app    {bare:.3f} s")
     print(f"First paint, warm cache          {painted:.3f} s  ({painted / bare:.2f}×)")
     print(f"Live autocomplete, warm cache    {live:.2f} s")
 
-    with TemporaryDirectory() as empty, Terminal([*APP, *paths], LEXISCOPE_CACHE=empty) as terminal:
+    with (
+        TemporaryDirectory() as empty,
+        Terminal(app, LEXISCOPE_CACHE=empty, LEXISCOPE_STATE=empty) as terminal,
+    ):
         painted = terminal.wait_for("Lexiscope") - terminal.started
-        loaded = [each.path for each in psutil.Process(terminal.process.pid).memory_maps()]
+        loaded = [each.path for each in terminal.process.memory_maps()]
         terminal.wait_for("Compiling")
-        keys = _time_keys(terminal, "the state", TEXT_BOX_ROW)
+        keys = [terminal.press(key, to_the_end=False) for key in "the state"]
         live = terminal.wait_for("entropy") - terminal.started
     print(f"First paint, empty cache         {painted:.3f} s  ({painted / bare:.2f}×)")
     print(f"numba loaded by then             {any('numba' in path for path in loaded)}")
     print(f"Live autocomplete, empty cache   {live:.2f} s")
-    _report("Typing while it compiles", keys)
+    print(summary("Typing while it compiles", keys))
 
 
-def measure_keys(paths: Sequence[str], repeats: int) -> None:
-    with Terminal([*APP, *paths]) as terminal:
-
-        def run(name: str, setup: str, keys: Sequence[str], rows: range = RESULT_ROWS) -> None:
-            terminal.send(setup)
-            terminal.wait_for_quiet(1.5)
-            _report(name, _time_keys(terminal, keys, rows))
-
-        terminal.wait_for("entropy")
-        run("Complete, typing", "", SENTENCE)
-        run("N-grams, scrolling", F3, [DOWN] * 30 + [PAGE_DOWN] * 20)
-        run("N-grams, filter's echo", "/", "of * people" + CLEAR + "in the *", TEXT_BOX_ROW)
-        run("N-grams, filter's rows", CLEAR, "of * people" + CLEAR + "in the *")
-        run("Corpus, scrolling", F1, [DOWN] * 30 + [PAGE_DOWN] * 20)
-        terminal.send("/a")
-        terminal.wait_for("in order")
-        run("Corpus, searching", CLEAR, "the people of the" + CLEAR + "in the world")
-        run("BPE, stepping", F2, [RIGHT] * 40)
-
-        terminal.send(F5)
-        terminal.wait_for("%")
-        for name, pane, keys in (
-            ("Complete, while training", F4 + CLEAR, SENTENCE[:30]),
-            ("N-grams, while training", F3, [DOWN] * 20),
-        ):
-            terminal.send(pane)
-            terminal.painted(RESULT_ROWS, 0.3, 1)
-            _report(name, _time_keys(terminal, keys, RESULT_ROWS, only_while_busy=True))
-        run("Vectors, typing", F5, "peace" + CLEAR + "king - man + woman" + CLEAR + "government")
-
-        terminal.send(TRAIN_AGAIN)
-        terminal.wait_for("%")
-        print(f"Quitting while training          {terminal.quit():.2f} s")
+def measure_actions(options: Options) -> None:
+    scenes = [each for each in SCENES if each.name.startswith(tuple(options.scene or [""]))]
+    names = options.input or (["sotu"] if options.short else list(INPUTS))
+    for name, words in each_input(argparse.Namespace(inputs=names, data=options.data)):
+        for size in options.size or [SMALL]:
+            print(f"\n{name}, at {size[0]}×{size[1]}")
+            timings: list[Timing] = []
+            with launched([TEXT, *options.open], size) as terminal:
+                for scene in scenes:
+                    for timing in time_scene(
+                        terminal, size, scene, words, 1 if options.short else 3
+                    ):
+                        print(timing)
+                        timings.append(timing)
+            print_gaps(timings)
 
 
-def measure_models(paths: Sequence[str], repeats: int) -> None:
+def measure_keys(options: Options) -> None:
+    """The usual keys: with nothing else going on, and then while vectors train."""
+    for size in options.size or [SMALL]:
+        print(f"At {size[0]}×{size[1]}")
+        with launched(options.open, size) as terminal:
+            for name, keys in _usual_keys(terminal, options):
+                print(summary(name, [terminal.press(key) for key in keys]))
+            for name, (way_in, keys) in _chosen(options).items():
+                for key in ("f5", "ctrl+t", "enter", *way_in.split()):
+                    terminal.press(key, 0.15, to_the_end=False)
+                presses = (terminal.press(key, to_the_end=False) for key in keys)
+                print(summary(f"{name}, training", [each for each in presses if terminal.is_busy]))
+            print(f"Quitting while training          {terminal.quit():.2f} s")
+
+
+def measure_models(options: Options) -> None:
     """Complete and Score with each file in turn. A large screen decodes under every strategy."""
-    for opened, size in product([[path] for path in paths] or [[]], [(ROWS, COLUMNS), (48, 160)]):
-        print(f"{' '.join(opened) or 'The default model'}, at {size[1]}×{size[0]}")
-        with Terminal([*APP, *opened], size) as terminal:
-            terminal.wait_for("entropy")
-            for name, setup, keys, rows in (
-                ("Complete, typing", "", SENTENCE, RESULT_ROWS),
-                ("Complete, choosing", "", [DOWN] * 20, RESULT_ROWS),
-                ("Score, typing", F6, SENTENCE, range(7, size[0] - 1)),
-                ("Score, token by token", DOWN, [RIGHT] * 20, range(7, size[0] - 1)),
-            ):
-                terminal.send(setup)
-                terminal.wait_for_quiet(1.5)
-                _report(f"  {name}", _time_keys(terminal, keys, rows))
+    files = [[path] for path in options.open] or [[]]
+    for opened, size in product(files, options.size or [SMALL, LARGE]):
+        print(f"{' '.join(opened) or 'The default model'}, at {size[0]}×{size[1]}")
+        with launched(opened, size) as terminal:
+            for name, keys in _usual_keys(terminal, options, ("Complete", "Score")):
+                print(summary(f"  {name}", [terminal.press(key) for key in keys]))
 
 
-def measure_idle(paths: Sequence[str], repeats: int) -> None:
-    with Terminal([*APP, *paths]) as terminal:
+def measure_idle(options: Options) -> None:
+    with launched(options.open) as terminal:
+        terminal.press(quiet=2)
+        before = terminal.cpu_seconds
+        written = terminal.watch(_IDLE_SECONDS)
+        used = terminal.cpu_seconds - before
+    print(f"Idle for {_IDLE_SECONDS} s                     {written} bytes, {used:.2f} s of CPU")
+
+
+def measure_ssh(options: Options) -> None:
+    """What the server sends for a key, with whatever follows it a moment later."""
+    try:
+        with ssh.serving() as link:
+            for size in options.size or [SMALL, LARGE]:
+                _measure_link(link, size, options)
+    except ssh.SshError as error:
+        print(f"Skipped the bytes over SSH: {error}")
+
+
+def _measure_link(link: ssh.Link, size: Size, options: Options) -> None:
+    def sent_for(key: str, quiet: float) -> int:
+        before = link.sent
+        terminal.press(key, quiet)
+        return link.sent - before
+
+    print(f"Bytes from sshd, at {size[0]}×{size[1]}")
+    with (
+        afresh() as variables,
+        Terminal(link.command([*APP, *options.open], variables), size) as terminal,
+    ):
         terminal.wait_for("entropy")
-        terminal.wait_for_quiet(2)
-        process, written, seconds = psutil.Process(terminal.process.pid), 0, 5
-        before, end = sum(process.cpu_times()[:2]), time.perf_counter() + seconds
-        while more := terminal.read(end - time.perf_counter()):
-            written += len(more)
-        used = sum(process.cpu_times()[:2]) - before
-    print(f"Idle for {seconds} s                     {written} bytes, {used:.2f} s of CPU")
+        for name, keys in _usual_keys(terminal, options):
+            sizes = [sent_for(key, 0.2 if "typing" in name else 0.05) for key in keys]
+            print(f"  {name:24} mean {statistics.mean(sizes):6,.0f}, most {max(sizes):6,}")
+        switches = [sent_for(f"f{number}", 0.3) for number in (1, 2, 3, 4, 5, 6)]
+        print(f"  {'Another pane':24} mean {statistics.mean(switches):6,.0f}")
+        idle = []
+        for number in range(1, 7):
+            terminal.press(f"f{number}", 0.5)
+            idle.append(sent_for("", 2))
+        print(f"  {'Idle, 2 s in each pane':24} {sum(idle)}")
 
 
-def _time_keys(
-    terminal: Terminal, keys: Sequence[str], rows: range, only_while_busy: bool = False
-) -> list[tuple[float, int]]:
-    """The seconds and bytes of each key that repainted the rows."""
-    results = []
-    for key in keys:
-        sent = terminal.send(key)
-        painted, output = terminal.painted(rows, quiet=0.1, patience=2)
-        if painted and (not only_while_busy or PROGRESS_ROW in rows_written(output)):
-            results.append((painted - sent, len(output)))
-    return results
+def _chosen(options: Options, panes: Sequence[str] = ("",)) -> dict[str, tuple[str, Sequence[str]]]:
+    starts = tuple(options.scene or panes)
+    return {name: keys for name, keys in USUAL_KEYS.items() if name.startswith(starts)}
 
 
-def _report(name: str, results: list[tuple[float, int]]) -> None:
-    if len(results) < 2:
-        print(f"{name:32} too few keys to tell")
-        return
-    seconds, sizes = zip(*results, strict=True)
-    p95 = statistics.quantiles(seconds, n=20, method="inclusive")[-1]
-    print(
-        f"{name:32} median {statistics.median(seconds) * 1000:.0f} ms, p95 {p95 * 1000:.0f} ms, "
-        f"{statistics.median(sizes):,.0f} bytes a key ({len(results)} keys)",
-        flush=True,
-    )
+def _usual_keys(
+    terminal: Terminal, options: Options, panes: Sequence[str] = ("",)
+) -> Iterator[tuple[str, Sequence[str]]]:
+    for name, (way_in, keys) in _chosen(options, panes).items():
+        for key in way_in.split():
+            terminal.press(key, 0.3)
+        yield name, keys
 
 
 def main() -> None:
     parts = {
         "start": measure_start,
         "keys": measure_keys,
+        "actions": measure_actions,
         "models": measure_models,
         "idle": measure_idle,
+        "ssh": measure_ssh,
     }
     parser = argparse.ArgumentParser("python -m benchmarks.feel", description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
-    parser.add_argument("--open", action="append", default=[], help="a corpus or model to open")
-    parser.add_argument("--repeats", type=int, default=5, help="launches to time (default: 5)")
-    options = parser.parse_args()
-    if unknown := set(options.parts) - set(parts):
+    add = parser.add_argument
+    add("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
+    add("--open", action="append", default=[], type=_lasting, help="a corpus or model to open")
+    add("--input", action="append", choices=INPUTS, help="a text for `actions` (default: all)")
+    add("--scene", action="append", help="only the scenes that begin so, such as BPE")
+    add("--size", action="append", type=_size, help="columns and rows, such as 160x48")
+    add("--data", type=Path, default=Path("../shared/data"), help="as for `python -m benchmarks`")
+    add("--repeats", type=int, default=5, help="launches to time (default: 5)")
+    add("--short", action="store_true", help="`actions` on the default corpus, one press each")
+    given = vars(parser.parse_args())
+    chosen = given.pop("parts") or parts
+    if unknown := set(chosen) - set(parts):
         parser.error(f"there is no part {unknown.pop()}")
-    for part in options.parts or parts:
-        parts[part](options.open, options.repeats)
+    sys.stdout.reconfigure(line_buffering=True)
+    warm_up("lexiscope")
+    for part in chosen:
+        parts[part](Options(**given))
+
+
+def _lasting(path: str) -> str:
+    """`actions` works in another folder."""
+    return str(Path(path).resolve()) if Path(path).exists() else path
+
+
+def _size(text: str) -> Size:
+    columns, rows = map(int, text.split("x"))
+    return columns, rows
 
 
 if __name__ == "__main__":
