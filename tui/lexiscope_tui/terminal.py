@@ -45,6 +45,10 @@ def run_to_the_end(app: LexiscopeApp) -> None:
         threading.Thread(target=_leave, args=(app,), daemon=True).start()
 
     sys.setswitchinterval(_SWITCH_SECONDS)
+    if app.driver_class.__name__ == "LinuxDriver":
+        from lexiscope_tui.keyboard import PromptEscapeDriver
+
+        app.driver_class = PromptEscapeDriver
     for name in ("SIGHUP", "SIGTERM", "SIGINT"):
         if number := getattr(signal, name, None):
             signal.signal(number, leave_soon)
