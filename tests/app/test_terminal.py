@@ -6,10 +6,24 @@ import subprocess
 import sys
 
 import pexpect
+import pyte
 import pytest
 
 APP = f"{sys.executable} -m lexiscope_tui"
 LEAVE_FULL_SCREEN = "\x1b[?1049l"
+
+
+class Watched(pexpect.spawn):
+    """The app sends only what changed, so its output is read through a terminal emulator."""
+
+    def __init__(self, command):
+        super().__init__("sh", ["-c", command], encoding="utf-8", timeout=120)
+        self.screen = pyte.Screen(80, 24)
+        self._stream = pyte.Stream(self.screen)
+
+    def wait_for(self, text):
+        while not any(text in row for row in self.screen.display):
+            self._stream.feed(self.read_nonblocking(1 << 16, self.timeout))
 
 
 @pytest.fixture
@@ -17,9 +31,8 @@ def launch():
     children = []
 
     def run(command, until):
-        child = pexpect.spawn("sh", ["-c", command], encoding="utf-8", timeout=120)
-        children.append(child)
-        child.expect_exact(until)
+        children.append(child := Watched(command))
+        child.wait_for(until)
         return child
 
     yield run
@@ -30,12 +43,27 @@ def launch():
 def test_text_can_be_piped_in_and_keys_still_work(launch):
     child = launch(f"echo 'owls hunt mice' | {APP} -", "entropy")
     child.send("owls \t")
-    child.expect_exact("P(mice | <s> owls hunt)")
+    child.wait_for("P(mice | <s> owls hunt)")
     child.send("\x1bOP/mice")
-    child.expect_exact("1 time")
+    child.wait_for("1 time")
     child.sendcontrol("q")
     child.expect(pexpect.EOF)
     assert child.wait() == 0
+
+
+def test_escape_is_a_key_alone_and_part_of_an_arrow_key(launch):
+    child = launch(f"exec {APP} fruit", "entropy")
+    child.send("I \x1b[Dx")
+    child.wait_for("› Ix")
+    child.send("\x1b")
+    child.wait_for("q quit")
+
+
+def test_a_resize_paints_everything_again(launch):
+    child = launch(f"exec {APP} fruit", "entropy")
+    child.screen.reset()
+    child.kill(signal.SIGWINCH)
+    child.wait_for("4 Complete")
 
 
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM])

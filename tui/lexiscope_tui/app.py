@@ -21,6 +21,7 @@ from lexiscope_tui.keys import declared
 from lexiscope_tui.opening import Opened, get_ready_for_anything, open_paths
 from lexiscope_tui.panes import PANES
 from lexiscope_tui.panes.base import Pane
+from lexiscope_tui.repaint import SparingApp
 from lexiscope_tui.typeahead import OrderedKeys
 from lexiscope_tui.widgets.frame import Heading, KeyHints, StatusLine
 from lexiscope_tui.workspace import OpenText, Workspace
@@ -32,7 +33,7 @@ _Result = TypeVar("_Result")
 _PANE_FOR_ROLE = {"language": "complete", "bpe": "bpe", "vectors": "vectors"}
 
 
-class LexiscopeApp(Guarded, OrderedKeys[None]):
+class LexiscopeApp(Guarded, OrderedKeys[None], SparingApp[None]):
     TITLE = "Lexiscope"
     ENABLE_COMMAND_PALETTE = False  # Textual's own marks the chosen action by colour alone
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
