@@ -105,18 +105,14 @@ class Trie:
     def contexts_of(self, n: int, rows: I64) -> I64:
         if n == 1:
             return np.zeros(len(rows), np.int64)
-        firsts = self.first_children(n - 1)
-        if len(rows) > 1024 and rows[-1] - rows[0] == len(rows) - 1 and np.all(np.diff(rows) == 1):
-            # A whole run of rows needs only its two ends searched for.
-            first, last = self.contexts_of(n, rows[[0, -1]])
-            edges = firsts[first : last + 2].astype(np.int64).clip(rows[0], rows[-1] + 1)
-            return np.repeat(np.arange(first, last + 1), np.diff(edges))
-        return firsts.searchsorted(rows.astype(np.uint32), side="right") - 1
+        contexts = np.empty(len(rows), np.int64)
+        _find_contexts(self.first_children(n - 1), rows, contexts)
+        return contexts
 
     def ngrams(self, n: int, rows: I64) -> Ngrams:
         ngrams = np.empty((len(rows), n), np.uint32)
         for column in reversed(range(n)):
-            ngrams[:, column] = self.words(column + 1)[rows]
+            ngrams[:, column] = self.words(column + 1).take(rows)
             rows = self.contexts_of(column + 1, rows)
         return ngrams
 
@@ -131,6 +127,26 @@ def _ascends(values: U32) -> bool:
     for i in range(len(values) - 1):
         descents |= values[at(i + 1)] < values[at(i)]
     return descents == 0
+
+
+@kernel
+def _find_contexts(firsts: U32, rows: I64, contexts: Out[I64]) -> None:
+    """Rows mostly come in order, so each search starts where the last one ended."""
+    context, end = 0, len(firsts) - 1
+    for i in range(len(rows)):
+        row = rows[i]
+        context = min(context + (firsts[at(context + 1)] <= row), end - 1)
+        if (row < firsts[at(context)]) | (row >= firsts[at(context + 1)]):
+            width = 1
+            if row < firsts[at(context)]:
+                context, width = 0, end
+            while context + width < end and firsts[at(context + width)] <= row:
+                context, width = context + width, 2 * width
+            width = min(width, end - context)
+            while width > 1:
+                context += (width >> 1) * (firsts[at(context + (width >> 1))] <= row)
+                width -= width >> 1
+        contexts[i] = context
 
 
 @kernel

@@ -12,14 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lexiscope.corpus.spans import PADDING, Spans
 from lexiscope.errors import require
 from lexiscope.language.markers import with_markers
-from lexiscope.native.arrays import F64, I64, U8, U32, Out
-from lexiscope.native.decimals import write_fixed
-from lexiscope.native.intrinsics import at, load_word, store_word
-from lexiscope.native.jit import kernel
+from lexiscope.native.arrays import F64, U32
 from lexiscope.native.threads import in_order
+from lexiscope.ngram.arpa.printing import Printer
 from lexiscope.ngram.arpa.spelling import arpa_words, tokenizer_beside
 from lexiscope.ngram.estimator import Estimator
 from lexiscope.ngram.smoothing.settings import Smoothing
@@ -33,9 +30,7 @@ if TYPE_CHECKING:
 
 LOG_ZERO = -99
 
-_DECIMALS = 7
 _WINDOW = 1 << 15
-_TAB, _SPACE, _NEWLINE = b"\t \n"
 
 
 class _Order(NamedTuple):
@@ -71,14 +66,14 @@ def write_arpa(model: NgramModel, path: PathLike) -> None:
         "ARPA cannot express this model: two of its tokens are spelled alike. Save it as .lxs.",
     )
     with write_atomically(path) as file:
-        file.writelines(_sections(model.estimator, words, tokenizer.unknown_id is None))
+        file.writelines(_sections(model.estimator, Printer(words), tokenizer.unknown_id is None))
         beside = tokenizer_beside(user_path(path))
         if beside.exists() or not isinstance(tokenizer, Whitespace) or tokenizer.lowercase:
             tokenizer.save(beside)
 
 
 def _sections(
-    estimator: Estimator, words: Spans, lacks_unknown: bool
+    estimator: Estimator, printer: Printer, lacks_unknown: bool
 ) -> Iterator[bytes | memoryview]:
     lengths = [estimator.trie.length(n) for n in range(1, estimator.order + 1)]
     declared = [lengths[0] + lacks_unknown, *(lengths[1:] or [0])]  # KenLM needs two orders
@@ -91,58 +86,37 @@ def _sections(
             yield f"{LOG_ZERO}\t{UNKNOWN}\t0\n".encode()
         kept = length if n < estimator.order else 0
         this = _Order(np.empty(kept), np.empty(kept, np.uint32))
-        windows = (np.arange(i, min(i + _WINDOW, length)) for i in range(0, length, _WINDOW))
-        yield from in_order(partial(_lines, estimator, words, n, below, this), windows)
+        lines = partial(_lines, estimator, printer, n, below, this)
+        yield from in_order(lines, range(0, length, _WINDOW))
         below = this
     yield b"\n\\end\\\n"
 
 
 def _lines(
-    estimator: Estimator, words: Spans, n: int, below: _Order, this: _Order, rows: I64
+    estimator: Estimator, printer: Printer, n: int, below: _Order, this: _Order, start: int
 ) -> memoryview:
     trie = estimator.trie
+    window = slice(start, min(start + _WINDOW, trie.length(n)))
+    rows = np.arange(start, window.stop)
     ngrams, contexts = trie.ngrams(n, rows), trie.contexts_of(n, rows)
     if n == 1:
         suffixes = contexts
         probabilities = estimator.unigrams.take(rows, mode="clip") * (rows <= trie.size)
     else:
-        last = trie.words(n)[rows[0] : rows[-1] + 1]
-        suffixes = trie.find(n - 1, below.suffixes[contexts].astype(np.int64), last)
+        last = trie.words(n)[window]
+        suffixes = trie.find(n - 1, below.suffixes.take(contexts).astype(np.int64), last)
         terms = estimator.terms(n, contexts, rows)
-        probabilities = estimator.combine(terms, rows, below.probabilities[suffixes])
+        probabilities = estimator.combine(terms, rows, below.probabilities.take(suffixes))
     backoffs = np.zeros(0)
     if n < estimator.order:
-        this.probabilities[rows], this.suffixes[rows] = probabilities, np.maximum(suffixes, 0)
+        this.probabilities[window], this.suffixes[window] = probabilities, np.maximum(suffixes, 0)
         backoffs = _log10(estimator.terms(n + 1, rows, np.full(len(rows), -1)).weight)
-    ids = ngrams.ravel()
-    spelled = int(words.ends.take(ids).sum() - words.starts.take(ids).sum())
-    text = np.empty(spelled + len(rows) * (n + 32) + PADDING, np.uint8)
-    log10 = np.minimum(_log10(probabilities), 0)
-    return text[: _format(ids, log10, backoffs, words.data, words.starts, words.ends, text)].data
+    return printer.lines(ngrams, np.minimum(_log10(probabilities), 0), backoffs)
 
 
 def _log10(values: F64) -> F64:
     with np.errstate(all="ignore"):
-        return np.nan_to_num(np.log10(values), nan=LOG_ZERO, neginf=LOG_ZERO, posinf=-LOG_ZERO)
-
-
-@kernel
-def _format(
-    ids: U32, log10: F64, backoffs: F64, data: U8, starts: I64, ends: I64, text: Out[U8]
-) -> int:
-    n, position = len(ids) // len(log10), 0
-    for row in range(len(log10)):
-        position = write_fixed(text, position, log10[row], _DECIMALS)
-        for column in range(n):
-            text[at(position)] = _SPACE if column else _TAB
-            id = ids[at(row * n + column)]
-            start, length = starts[id], ends[id] - starts[id]
-            for offset in range(0, length, 8):
-                store_word(text, position + 1 + offset, load_word(data, start + offset))
-            position += 1 + length
-        if len(backoffs):
-            text[at(position)] = _TAB
-            position = write_fixed(text, position + 1, backoffs[row], _DECIMALS)
-        text[at(position)] = _NEWLINE
-        position += 1
-    return position
+        log10 = np.log10(values)
+    if np.isfinite(log10).all():
+        return log10
+    return np.nan_to_num(log10, nan=LOG_ZERO, neginf=LOG_ZERO, posinf=-LOG_ZERO)
