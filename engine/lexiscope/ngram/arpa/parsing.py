@@ -4,8 +4,10 @@ It reads what KenLM, SRILM, IRSTLM and the CMU tools write: prose above `\\data\
 lines, spaces for tabs, back-offs left out. Counts in the header are checked, never allocated.
 """
 
+from __future__ import annotations
+
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,10 +19,11 @@ from lexiscope.corpus.files import TextFile
 from lexiscope.corpus.spans import Block, Spans
 from lexiscope.corpus.units import RAW_LINES
 from lexiscope.errors import InputError
-from lexiscope.native.arrays import F32, F64, Flags
+from lexiscope.native.arrays import F32, F64, U32, Flags
 from lexiscope.native.decimals import parse_numbers
-from lexiscope.ngram.trie import MAX_ORDER
+from lexiscope.ngram.trie import MAX_ORDER, Ngrams
 from lexiscope.progress import Progress
+from lexiscope.tokenize.piece_table import MISSING
 from lexiscope.tokenize.whitespace import Whitespace
 
 _COUNT = re.compile(r"ngram\s+(\d{1,9})\s*=\s*(\d{1,18})")
@@ -30,10 +33,16 @@ _LARGEST_LOGARITHM = 200
 
 
 class Entries(NamedTuple):
-    words: Spans
-    """n for each entry."""
+    ngrams: Ngrams
     log10: F32
     backoff: F32
+
+    @staticmethod
+    def join(parts: Iterable[Entries]) -> Entries:
+        return Entries(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def only(self, which: Flags) -> Entries:
+        return Entries(*(column.compress(which, axis=0) for column in self))
 
 
 @dataclass(frozen=True)
@@ -44,17 +53,23 @@ class Lines:
     n: int
     block: Block
 
-    def parse(self) -> Entries:
+    def parse(self, number: Callable[[Spans], U32]) -> Entries:
+        """`number` gives each word its id."""
         fields = Whitespace().cut(self.block)
         firsts, extra = fields.bounds[:-1], np.diff(fields.bounds) - self.n - 1
-        self.check((extra == 0) | (extra == 1), f"is no {self.n}-gram entry")
+        self._check((extra == 0) | (extra == 1), f"is no {self.n}-gram entry")
         log10, backoff = _logarithms(fields.take(firsts)), np.zeros(len(firsts))
-        backoff[extra == 1] = _logarithms(fields.take(firsts[extra == 1] + self.n + 1))
-        self.check((log10 < _ROUNDING) & (backoff < _LARGEST_LOGARITHM), "has a bad number")
-        words = fields.take((firsts[:, None] + np.arange(1, self.n + 1)).ravel())
-        return Entries(words, np.minimum(log10, 0).astype(np.float32), backoff.astype(np.float32))
+        weights = firsts[extra == 1] + self.n + 1
+        backoff[extra == 1] = _logarithms(fields.take(weights))
+        self._check((log10 < _ROUNDING) & (backoff < _LARGEST_LOGARITHM), "has a bad number")
+        is_word = np.ones(len(fields), np.bool_)
+        is_word[firsts] = is_word[weights] = False
+        ngrams = number(fields.take(np.flatnonzero(is_word))).reshape(-1, self.n)
+        if np.any(ngrams == MISSING):
+            self._check(np.all(ngrams != MISSING, axis=1), "has a word that is no unigram")
+        return Entries(ngrams, np.minimum(log10, 0).astype(np.float32), backoff.astype(np.float32))
 
-    def check(self, good: Flags, fault: str) -> None:
+    def _check(self, good: Flags, fault: str) -> None:
         if not good.all():
             line = self.block[int(np.argmin(good))].decode()[:80]
             raise malformed(self.file, f"the line {line!r} {fault}")
@@ -81,6 +96,10 @@ def read_sections(file: TextFile, progress: Progress) -> Iterator[Lines]:
                 raise malformed(file, f"{command[:80]!r} is out of place")
             found.append(0)
         elif found:
+            if 0 in found[:-1]:
+                raise malformed(
+                    file, f"it has {len(found)}-grams but no {found.index(0) + 1}-grams"
+                )
             found[-1] += len(lines)
             yield Lines(file, len(found), lines)
         else:
