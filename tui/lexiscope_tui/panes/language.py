@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from lexiscope_tui.dialogs.form import Answers
 
 NGRAM_KERNELS = [
-    f"lexiscope.ngram.{name}" for name in ("stream", "sorting", "counting", "count_column", "trie")
+    "lexiscope.language.stream",
+    *(f"lexiscope.ngram.{name}" for name in ("sorting", "counting", "count_column", "trie")),
 ]
 _FIRST_MODEL = "first language model"
 
