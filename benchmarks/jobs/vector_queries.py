@@ -89,7 +89,7 @@ def our_analogies(trial: Trial) -> Figures:
 
     vectors = lx.Vectors.of(*_vectors(trial, 44_000, 300))
     with trial.timed():
-        score = lx.evaluate_analogies(vectors, _questions(trial))
+        score, _ = lx.evaluate_vectors(vectors, _questions(trial))  # gensim tries only one rule
     return {"right": round(score.score * score.covered)}
 
 

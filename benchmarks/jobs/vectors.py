@@ -105,10 +105,10 @@ def quality(trial: Trial) -> Figures:
     words = (trial.folder / "words").read_bytes().decode().split("\n")
     vectors = lx.Vectors.of(words, np.load(trial.folder / "matrix.npy"))
     sets = trial.data.source / "evaluation"
-    analogies = lx.evaluate_analogies(vectors, sets / "questions-words.txt", top=ANALOGY_WORDS)
+    analogies, _ = lx.evaluate_vectors(vectors, sets / "questions-words.txt", top=ANALOGY_WORDS)
     return {
-        "WordSim-353": lx.evaluate_similarity(vectors, sets / "wordsim353.tab").score,
-        "SimLex-999": lx.evaluate_similarity(vectors, sets / "SimLex-999.txt").score,
+        "WordSim-353": lx.evaluate_vectors(vectors, sets / "wordsim353.tab")[0].score,
+        "SimLex-999": lx.evaluate_vectors(vectors, sets / "SimLex-999.txt")[0].score,
         "analogies": analogies.score,
     }
 

@@ -11,10 +11,7 @@ from .errors import ClusterError as ClusterError
 from .errors import InputError as InputError
 from .errors import LexiscopeError as LexiscopeError
 from .errors import SettingError as SettingError
-from .evaluate.analogies import evaluate_analogies as evaluate_analogies
-from .evaluate.classification import evaluate_classification as evaluate_classification
 from .evaluate.sets import evaluate_vectors as evaluate_vectors
-from .evaluate.similarity import evaluate_similarity as evaluate_similarity
 from .language.comparison import compare_models as compare_models
 from .language.filtering import filter_corpus as filter_corpus
 from .language.model import LanguageModel as LanguageModel
@@ -35,10 +32,5 @@ from .tokenize.tokenized import tokenize_corpus as tokenize_corpus
 from .tokenize.tokenizer import Tokenizer as Tokenizer
 from .tokenize.whitespace import Whitespace as Whitespace
 from .tokenize.words import Words as Words
-from .vectors.exploring import context_probabilities as context_probabilities
-from .vectors.exploring import on_axis as on_axis
-from .vectors.exploring import shared_neighbours as shared_neighbours
-from .vectors.exploring import subword_shares as subword_shares
-from .vectors.exploring import word_map as word_map
-from .vectors.vectors import UnknownWordError as UnknownWordError
+from .vectors.lexicon import UnknownWordError as UnknownWordError
 from .vectors.vectors import Vectors as Vectors

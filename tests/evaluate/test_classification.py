@@ -59,7 +59,7 @@ def test_labelled_texts_however_they_were_saved(tmp_path, content):
 def test_a_faulty_file_is_refused(tmp_path, content, message):
     (tmp_path / "set").write_text(content)
     with pytest.raises(lx.InputError, match=message):
-        lx.evaluate_classification(VECTORS, tmp_path / "set")
+        lx.evaluate_vectors(VECTORS, tmp_path / "set", kind="classification")
 
 
 def test_vectors_carry_over_to_words_that_a_bag_has_not_seen(cli, tmp_path):
@@ -83,7 +83,7 @@ def test_each_published_set_is_told_by_its_content(shared_data):
 def test_a_bag_of_words_on_sst2(shared_data):
     train, dev = (shared_data / "evaluation" / f"stsa.binary.{part}" for part in ("train", "dev"))
     assert len(read_labelled(Sheet.read(train))) == 6920
-    baselines = lx.evaluate_classification(VECTORS, train, dev).baselines
+    baselines = lx.evaluate_vectors(VECTORS, train, test=dev)[0].baselines
     assert baselines["majority"] == 444 / 872
     assert baselines["bag of words"] > 0.75
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import lexiscope as lx
-from lexiscope.evaluate.analogies import read_questions
 from lexiscope.evaluate.pairs import read_pairs
+from lexiscope.evaluate.questions import read_questions
 from lexiscope.evaluate.sheets import Sheet
 from lexiscope.evaluate.similarity import spearman
 
@@ -43,42 +43,42 @@ def test_spearman_shares_ranks_among_ties():
     ],
 )
 def test_similarity_however_the_set_was_saved(file, content):
-    result = lx.evaluate_similarity(VECTORS, file(content))
+    (result,) = lx.evaluate_vectors(VECTORS, file(content))
     assert (result.score, result.covered, result.total) == (pytest.approx(1), 3, 4)
 
 
 def test_no_coverage_gives_no_score(file):
-    result = lx.evaluate_similarity(VECTORS, file(PAIRS), top=1)
+    (result,) = lx.evaluate_vectors(VECTORS, file(PAIRS), top=1)
     assert math.isnan(result.score)
     assert result.coverage == 0
 
 
 def test_analogies_leave_out_every_form_of_the_asked_words(file):
     questions = ": royal\nMan king woman queen\nman king woman elf\n: odd\nman king woman man\n"
-    result = lx.evaluate_analogies(VECTORS, file(questions))
+    result, _ = lx.evaluate_vectors(VECTORS, file(questions))
     assert (result.score, result.covered, result.total) == (0.5, 2, 3)
     assert [(s.set, s.score) for s in result.sections] == [("royal", 1), ("odd", 0)]
 
 
 @pytest.mark.parametrize(
-    ("evaluate", "content", "message"),
+    ("kind", "content", "message"),
     [
-        (lx.evaluate_similarity, "", "no word pairs"),
-        (lx.evaluate_similarity, PAIRS + "man\tking\n", "line 5"),
-        (lx.evaluate_similarity, "man\tking\n" + PAIRS, "line 1"),
-        (lx.evaluate_similarity, "man\tking\t7.x\n" + PAIRS, "line 1"),
-        (lx.evaluate_similarity, "man\tking\tseven\n" + PAIRS, "line 1"),
-        (lx.evaluate_similarity, "cat\tcar\tn/a\n" + PAIRS, "line 1"),
-        (lx.evaluate_similarity, "new york\tcity\t?\n" + PAIRS, "line 1"),
-        (lx.evaluate_similarity, "man king 7.5\n" + PAIRS, "line 1"),
-        (lx.evaluate_similarity, PAIRS.replace("\t", ",").replace(".", ","), "decimal"),
-        (lx.evaluate_analogies, "", "no analogies"),
-        (lx.evaluate_analogies, "a b c d\na b c\n", "line 2"),
+        ("similarity", "", "no word pairs"),
+        ("similarity", PAIRS + "man\tking\n", "line 5"),
+        ("similarity", "man\tking\n" + PAIRS, "line 1"),
+        ("similarity", "man\tking\t7.x\n" + PAIRS, "line 1"),
+        ("similarity", "man\tking\tseven\n" + PAIRS, "line 1"),
+        ("similarity", "cat\tcar\tn/a\n" + PAIRS, "line 1"),
+        ("similarity", "new york\tcity\t?\n" + PAIRS, "line 1"),
+        ("similarity", "man king 7.5\n" + PAIRS, "line 1"),
+        ("similarity", PAIRS.replace("\t", ",").replace(".", ","), "decimal"),
+        ("analogy", "", "no analogies"),
+        ("analogy", "a b c d\na b c\n", "line 2"),
     ],
 )
-def test_a_faulty_set_is_refused(file, evaluate, content, message):
+def test_a_faulty_set_is_refused(file, kind, content, message):
     with pytest.raises(lx.InputError, match=message):
-        evaluate(VECTORS, file(content))
+        lx.evaluate_vectors(VECTORS, file(content), kind=kind)
 
 
 @pytest.mark.parametrize(
@@ -106,12 +106,13 @@ def test_published_layouts(shared_data, name, size, first):
 def test_both_rules_equal_their_formulas(file, rule, formula):
     chance = np.random.default_rng(0)
     vectors = lx.Vectors.of([f"w{n}" for n in range(2501)], chance.normal(size=(2501, 8)))
-    unit, lines = vectors.unit(slice(None)), []
+    unit, lines = vectors.matrix / np.linalg.norm(vectors.matrix, axis=1)[:, None], []
     for asked in chance.integers(2501, size=(200, 3)):
         scores = formula(*unit[asked] @ unit.T)
         scores[asked] = -np.inf
         lines.append(" ".join(f"w{n}" for n in [*asked, scores.argmax()]))
-    assert lx.evaluate_analogies(vectors, file("\n".join(lines)), rule=rule).score == 1
+    scores = lx.evaluate_vectors(vectors, file("\n".join(lines)), kind="analogy")
+    assert {score.metric: score.score for score in scores}[rule] == 1
 
 
 def test_scores_equal_gensims(shared_data):
@@ -125,8 +126,8 @@ def test_scores_equal_gensims(shared_data):
     rho = theirs.evaluate_word_pairs(pairs)[1].statistic
     accuracy, sections = theirs.evaluate_word_analogies(questions, restrict_vocab=8000)
 
-    assert lx.evaluate_similarity(ours, pairs).score == pytest.approx(rho, abs=1e-4)
-    result = lx.evaluate_analogies(ours, questions, top=8000)
+    assert lx.evaluate_vectors(ours, pairs)[0].score == pytest.approx(rho, abs=1e-4)
+    result, _ = lx.evaluate_vectors(ours, questions, top=8000)
     assert result.covered == len(sections[-1]["correct"]) + len(sections[-1]["incorrect"])
     assert result.score == pytest.approx(accuracy, abs=1e-3)
     assert len(result.sections) == len(read_questions(Sheet.read(questions))) == 14

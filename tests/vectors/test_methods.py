@@ -11,9 +11,10 @@ import lexiscope as lx
 from lexiscope.corpus.spans import Spans
 from lexiscope.native.lanes import aligned_zeros
 from lexiscope.vectors import cbow, cooccurrence, fasttext, glove, skipgram
+from lexiscope.vectors.bags import Bags
 from lexiscope.vectors.run import Run
 from lexiscope.vectors.settings import METHODS, Settings
-from lexiscope.vectors.subwords import Bags, Hashing
+from lexiscope.vectors.subwords import Hashing
 from lexiscope.vectors.training import frequent_tokens
 from lexiscope.vectors.windows import WindowSampler
 
@@ -135,9 +136,7 @@ def test_an_unseen_word_is_made_of_its_subwords():
     assert "sleeeeps" not in vectors
     assert vectors.similar("Sleeeeps")[0].word == "sleeps"
     for word in ("sleeeeps", "night"):
-        assert sum(part.value for part in lx.subword_shares(vectors, word)) == pytest.approx(
-            1, 1e-4
-        )
+        assert sum(part.value for part in vectors.subwords(word)) == pytest.approx(1, 1e-4)
     with pytest.raises(lx.UnknownWordError):
         vectors.similar("qqq")
 

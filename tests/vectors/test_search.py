@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -42,12 +43,12 @@ def test_search_equals_sorting_every_cosine(seed, size, limit):
 )
 def test_ways_to_write_an_analogy(query):
     assert ROYAL.similar(query, 1)[0].word == "queen"
-    assert sorted(ROYAL.terms(query)) == [(-1, "man"), (1, "king"), (1, "woman")]
+    assert sorted(ROYAL.lexicon.terms(query)) == [(-1, "man"), (1, "king"), (1, "woman")]
 
 
 def test_signs_inside_words_are_not_arithmetic():
-    assert ROYAL.terms("well-known - c++") == [(1, "well-known"), (-1, "c++")]
-    assert ROYAL.terms("-") == [(1, "-")]
+    assert ROYAL.lexicon.terms("well-known - c++") == [(1, "well-known"), (-1, "c++")]
+    assert ROYAL.lexicon.terms("-") == [(1, "-")]
     with pytest.raises(lx.UnknownWordError, match="king-man"):
         ROYAL.similar("king-man")
 
@@ -72,7 +73,7 @@ def test_an_unknown_word_brings_close_spellings(typed, meant):
         ROYAL.similar(typed)
 
 
-@pytest.mark.parametrize("matrix", [[[1.0]], [1.0, 2.0], [[1.0], [np.nan]]])
+@pytest.mark.parametrize("matrix", [[[1.0]], [1.0, 2.0], [[1.0], [np.nan]], [[1.0], [1e30]]])
 def test_a_matrix_that_does_not_fit_is_refused(matrix):
     with pytest.raises(lx.SettingError, match="matrix"):
         lx.Vectors.of(["a", "b"], matrix)
@@ -82,16 +83,16 @@ def test_a_saved_model_keeps_both_sets_and_its_spelling_rules(tmp_path):
     trained = lx.Vectors.train(lx.Corpus.from_text("The café isn't open\nThe shop isn't shut"))
     trained.save(tmp_path / "v.lxs")
     loaded = lx.load(tmp_path / "v.lxs", lx.Vectors)
-    assert np.array_equal(loaded.contexts, trained.contexts)
+    assert np.array_equal(loaded.context_matrix, trained.context_matrix)
     assert (loaded.losses, loaded.describe()) == (trained.losses, trained.describe())
     assert loaded.similar("CAFE\u0301") == trained.similar("café")
     assert loaded.frequency("Isn’t") == 2
-    assert loaded.completions("SH") == ["shop", "shut"]
+    assert loaded.lexicon.completions("SH") == ["shop", "shut"]
 
 
 def test_case_is_kept_when_asked():
     vectors = lx.Vectors.train(lx.Corpus.from_text("US and us"), lowercase=False)
-    assert vectors.row("US") != vectors.row("us")
+    assert vectors.lexicon.row("US") != vectors.lexicon.row("us")
 
 
 def test_a_file_whose_matrix_does_not_match_its_words_is_refused(tmp_path):
@@ -100,23 +101,45 @@ def test_a_file_whose_matrix_does_not_match_its_words_is_refused(tmp_path):
         lx.load(tmp_path / "v.lxs")
 
 
-def test_the_sketch_of_a_large_matrix_changes_no_answer(monkeypatch):
-    monkeypatch.setattr("lexiscope.vectors.search._LARGE", 1)
+@pytest.mark.parametrize("dim", [1, 6, 21, 300])
+def test_the_sketch_of_a_large_matrix_changes_no_answer(monkeypatch, dim):
+    monkeypatch.setattr("lexiscope.vectors.search._NUMBERS_BEFORE_SKETCHING", 0)
+    monkeypatch.setattr("lexiscope.vectors.sketch._ROWS_AT_ONCE", 1024)
     chance = np.random.default_rng(0)
-    matrix = chance.normal(size=(5003, 21)) * chance.uniform(0.1, 9, (5003, 1))
-    matrix[:500] = matrix[0] + chance.normal(0, 0.2, (500, 21))  # closer than the sketch can tell
+    matrix = chance.normal(size=(5003, dim)) * chance.uniform(0.1, 9, (5003, 1))
+    matrix[:500] = matrix[0] + chance.normal(0, 0.2, (500, dim))  # closer than the sketch can tell
+    matrix[-53:, 0] *= 50  # beyond its levels
     matrix[-1] = 0
     vectors = lx.Vectors.of(map(str, range(5003)), matrix)
-    unit = vectors.unit(slice(None))
-    for row in range(0, 5000, 50):
+    unit = matrix / np.linalg.norm(matrix, axis=1).clip(1e-99)[:, None]
+    for row in range(0, 5001, 50):
         found = [near.similarity for near in vectors.similar(str(row))]
         np.testing.assert_allclose(found, np.sort(unit @ unit[row])[-2:-12:-1], atol=1e-6)
+
+
+@pytest.mark.parametrize("scans", [0, 1000])
+def test_scanning_and_indexing_find_the_same_rows(monkeypatch, scans):
+    monkeypatch.setattr("lexiscope.vectors.lexicon._SCANS_BEFORE_INDEXING", scans)
+    vectors = lx.Vectors.of(["cats", "cat", "猫", "cat", b"\xce"], np.eye(5))
+    asked = ["cat", "cats", "ca", "", "猫", "\\xce", "\ud800"]
+    assert [vectors.lexicon[word] for word in asked] == [1, 0, None, None, 2, 4, None]
+
+
+def test_vectors_pickle_after_a_search():
+    expected = ROYAL.similar("king")
+    assert pickle.loads(pickle.dumps(ROYAL)).similar("king") == expected
+
+
+def test_an_axis_takes_one_word_or_any_collection_of_them():
+    expected = [("queen", pytest.approx(0.5))]
+    assert ROYAL.axis("man", "woman", "queen") == expected
+    assert ROYAL.axis("man", "woman", np.array(["queen", "queen"])) == expected * 2
 
 
 @pytest.mark.parametrize("whole", ["peace</w>", " peace"])
 def test_a_whole_word_comes_before_a_piece_that_is_spelled_alike(whole, tmp_path):
     vectors = lx.Vectors.of(["peace", whole, "war", "ful"], [[1, 0], [0, 1], [0.1, 1], [1, 0.1]])
     assert vectors.similar("peace")[0].word == "war"
-    assert vectors.similar(vectors.query_for("peace"))[0].word == "ful"
+    assert vectors.similar(vectors.lexicon.query_for("peace"))[0].word == "ful"
     (tmp_path / "pairs").write_text("peace war 9\npeace ful 1\n")
-    assert lx.evaluate_similarity(vectors, tmp_path / "pairs").score == pytest.approx(1)
+    assert lx.evaluate_vectors(vectors, tmp_path / "pairs")[0].score == pytest.approx(1)

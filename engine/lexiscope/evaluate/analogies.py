@@ -7,97 +7,66 @@ Thousands of questions are made of a few hundred words, so each word's cosines a
 """
 
 import math
-from pathlib import Path
-from typing import Literal
+from itertools import chain, pairwise
 
 import numpy as np
 
-from lexiscope.errors import InputError, require
-from lexiscope.evaluate.score import TOP_WORDS, Score, caseless_rows, caseless_words
-from lexiscope.evaluate.sheets import DELIMITERS, Row, Sheet
-from lexiscope.native.arrays import F32, I64, Matrix, Out
+from lexiscope.evaluate.caseless import Caseless
+from lexiscope.evaluate.questions import read_questions
+from lexiscope.evaluate.score import Score
+from lexiscope.evaluate.sheets import Sheet
+from lexiscope.native.arrays import F32, I64, Flags, Matrix, Out, bounds_of
 from lexiscope.native.jit import inline, kernel
 from lexiscope.native.lanes import LANES, Lanes, highest_lane, lane, load_lanes, zero_lanes
 from lexiscope.progress import Progress
-from lexiscope.storage.atomic import PathLike
+from lexiscope.vectors.search import unit_rows
 from lexiscope.vectors.vectors import Vectors
-
-Rule = Literal["3CosAdd", "3CosMul"]
 
 _CANDIDATES_AT_ONCE = 64 * LANES
 _EPSILON = 1e-6  # gensim's
 
 
-def evaluate_analogies(
-    vectors: Vectors,
-    path: PathLike,
-    top: int = TOP_WORDS,
-    encoding: str = "utf-8",
-    progress: Progress | None = None,
-    rule: Rule = "3CosAdd",
-) -> Score:
-    """Accuracy on a file of questions, using only the `top` commonest words."""
-    require(rule in ("3CosAdd", "3CosMul"), "The rule must be 3CosAdd or 3CosMul.")
-    sections, rows = read_questions(Sheet.read(path, encoding)), caseless_rows(vectors, top)
-    known = [
-        [[rows[word] for word in q] for q in questions if all(word in rows for word in q)]
-        for questions in sections.values()
-    ]
-    questions = np.array([q for section in known for q in section], np.int64).reshape(-1, 4)
-    forms = np.array([rows[word] for word in caseless_words(vectors, top)])
-    answers = _solve(vectors, forms, questions[:, :3], rule, progress or Progress())
-    right = answers == questions[:, 3]
+def score_analogies(vectors: Vectors, sheet: Sheet, top: int, progress: Progress) -> list[Score]:
+    """Accuracy by each rule, using only the `top` commonest words."""
+    sections, words = read_questions(sheet), Caseless(vectors, top)
+    spelled = chain.from_iterable(chain(*sections.values()))
+    questions = np.array([words.rows.get(word, -1) for word in spelled]).reshape(-1, 4)
+    known, right = questions.min(axis=1) >= 0, np.zeros((2, len(questions)), np.bool_)
+    answers = _solve(vectors.matrix, words.forms, questions[known, :3], progress)
+    right[:, known] = answers == questions[known, 3]
+    bounds = bounds_of(np.array(list(map(len, sections.values()))))
 
-    def score(name: str, marks: I64, total: int, *parts: Score) -> Score:
-        accuracy = float(marks.mean()) if len(marks) else math.nan
-        return Score(name, rule, accuracy, len(marks), total, parts)
+    def score(name: str, rule: str, marks: Flags, span: slice, *parts: Score) -> Score:
+        covered = int(known[span].sum())
+        accuracy = int(marks[span].sum()) / covered if covered else math.nan
+        return Score(name, rule, accuracy, covered, len(known[span]), parts)
 
-    marks = np.split(right, np.cumsum(list(map(len, known)))[:-1])
-    scores = list(map(score, sections, marks, map(len, sections.values())))
-    return score(Path(path).stem, right, sum(each.total for each in scores), *scores)
+    scores = []
+    for rule, marks in zip(("3CosAdd", "3CosMul"), right, strict=True):
+        spans = zip(sections, pairwise(bounds), strict=True)
+        parts = [score(name, rule, marks, slice(*edges)) for name, edges in spans]
+        scores.append(score(sheet.path.name, rule, marks, slice(None), *parts))
+    return scores
 
 
-def read_questions(sheet: Sheet) -> dict[str, list[list[str]]]:
-    """Rows of four words, in capitals, by section. A line `: name` opens a section."""
-    sections: dict[str, list[list[str]]] = {}
-    name, rows = sheet.path.stem, question_rows(sheet)
-    opening = next((i for i, row in enumerate(rows[:5]) if row.cells[0].startswith(":")), 0)
-    if all(len(row.cells) != 4 for row in rows[:opening]):
-        rows = rows[opening:]  # below a title
-    for row in rows:
-        if row.cells[0].startswith(":"):
-            name = " ".join(row.cells)[1:].strip()
-        elif len(row.cells) == 4:
-            sections.setdefault(name, []).append([word.upper() for word in row.cells])
-        else:
-            raise sheet.fault(row, "expected four words, or `: section`.")
-    if not sections:
-        raise InputError(f"{sheet.path} has no analogies. Each line needs four words.")
-    return sections
-
-
-def question_rows(sheet: Sheet) -> list[Row]:
-    readings = (sheet.rows(mark) for mark in (*DELIMITERS, None) if not mark or mark in sheet.text)
-    return max(readings, key=lambda rows: sum(len(row.cells) == 4 for row in rows))
-
-
-def _solve(vectors: Vectors, forms: I64, asked: I64, rule: Rule, progress: Progress) -> I64:
-    """The best row for each question, or −1. `forms` has each candidate's commonest form."""
+def _solve(matrix: F32, forms: I64, asked: I64, progress: Progress) -> I64:
+    """For each rule and question, the best row or −1. `forms` has each row's commonest form."""
     words, places = np.unique(asked, return_inverse=True)
-    unit, places = vectors.unit(words), places.reshape(-1)
-    best, answers = np.full(len(asked), -np.inf, np.float32), np.full(len(asked), -1)
+    unit, places = unit_rows(matrix[words]), places.reshape(-1)
+    best, answers = np.full((2, len(asked)), -np.inf, np.float32), np.full((2, len(asked)), -1)
     progress.start("Solving analogies", len(forms))
     for first in range(0, len(forms), _CANDIDATES_AT_ONCE):
         these = forms[first : first + _CANDIDATES_AT_ONCE]
-        cosines = unit @ vectors.unit(slice(first, first + len(these))).T
+        cosines = unit @ unit_rows(matrix[first : first + len(these)]).T
         # NaN never wins. It stands for a question's own words, and pads the last block.
         own = np.flatnonzero(np.isin(these, words))
         cosines[np.searchsorted(words, these[own]), own] = np.nan
         if padding := -len(these) % LANES:
             cosines = np.pad(cosines, [(0, 0), (0, padding)], constant_values=np.nan)
-        if rule == "3CosMul":
-            cosines = (1 + cosines) / 2
-        _keep_best(cosines, places, rule == "3CosMul", these, best, answers)
+        _keep_best(cosines, places, False, these, best[0], answers[0])
+        cosines += 1
+        cosines /= 2
+        _keep_best(cosines, places, True, these, best[1], answers[1])
         progress.advance(len(these))
     return answers
 

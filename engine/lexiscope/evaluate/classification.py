@@ -3,47 +3,42 @@
 Beside it stand two baselines: always the commonest label, and this classifier on a bag of words.
 """
 
-from itertools import chain
-from pathlib import Path
-
 import numpy as np
 
+from lexiscope.corpus.spans import Block
 from lexiscope.errors import InputError
 from lexiscope.evaluate import logistic
+from lexiscope.evaluate.caseless import Caseless
 from lexiscope.evaluate.labelled import read_labelled
 from lexiscope.evaluate.logistic import Features
-from lexiscope.evaluate.score import Score, caseless_rows
+from lexiscope.evaluate.score import Score
 from lexiscope.evaluate.sheets import Sheet
 from lexiscope.native.arrays import F32, I64, Flags, bounds_of
 from lexiscope.progress import Progress
-from lexiscope.storage.atomic import PathLike
 from lexiscope.tokenize.lookup import LookupTokenizer
+from lexiscope.tokenize.piece_table import PieceTable
 from lexiscope.tokenize.tokenizer import Tokenizer
 from lexiscope.tokenize.words import Words
+from lexiscope.vectors.bags import Bags
 from lexiscope.vectors.vectors import Vectors
 
 _HELD_OUT = 5  # one text in this many
 _MOST_LABELS = 1000
+_TEXTS_AT_ONCE = 1024
 
 
-def evaluate_classification(
-    vectors: Vectors,
-    path: PathLike,
-    test: PathLike | None = None,
-    encoding: str = "utf-8",
-    progress: Progress | None = None,
+def score_classification(
+    vectors: Vectors, sheet: Sheet, test: Sheet | None, progress: Progress
 ) -> Score:
-    """Accuracy on the `test` file, or else on a fixed fifth of the texts that is kept from the
-    classifier. Every text counts, and coverage is the share of their tokens that have a vector."""
-    progress = progress or Progress()
-    examples = read_labelled(Sheet.read(path, encoding))
-    more = read_labelled(Sheet.read(test, encoding)) if test else []
+    """Accuracy on the `test` texts, or else on a fixed fifth that is kept from the classifier.
+    Every text counts, and coverage is the share of their tokens that have a vector."""
+    path, examples, more = sheet.path, read_labelled(sheet), read_labelled(test) if test else []
     names, texts = zip(*examples, *more, strict=True)
     kinds, labels = np.unique(np.array(names, object), return_inverse=True)
     if len(kinds) > _MOST_LABELS:
         raise InputError(f"{path} has {len(kinds):,} labels, and {_MOST_LABELS:,} is the most.")
-    if more and not set(names[: len(examples)]) & set(names[len(examples) :]):
-        raise InputError(f"{test} has none of the labels in {path}. Spell them alike.")
+    if test and not set(names[: len(examples)]) & set(names[len(examples) :]):
+        raise InputError(f"{test.path} has none of the labels in {path}. Spell them alike.")
     tested = np.arange(len(texts)) >= len(examples) if test else _held_out(texts)
     if tested.all() or not tested.any():
         raise InputError(f"{path} has too few different texts to hold some out. Add more.")
@@ -53,11 +48,11 @@ def evaluate_classification(
         weights = logistic.fit(features, labels, learn_on, progress)
         return float(np.mean(logistic.predict(features, test_on, weights) == labels[test_on]))
 
-    words = _cut(Words(), texts, progress)
+    _, words = _cut(Words(), texts, progress)
     means, known, lengths = _mean_vectors(vectors, texts, progress)
     majority = float(np.mean(labels[test_on] == np.bincount(labels[learn_on]).argmax()))
     return Score(
-        Path(path).stem,
+        path.name,
         "accuracy",
         accuracy(_standardised(means, learn_on)),
         int(known[test_on].sum()),
@@ -75,14 +70,24 @@ def _held_out(texts: tuple[str, ...]) -> Flags:
     return held[which]
 
 
-def _cut(tokenizer: Tokenizer, texts: tuple[str, ...], progress: Progress) -> list[list[str]]:
-    cut = tokenizer.split if isinstance(tokenizer, LookupTokenizer) else tokenizer.tokens
+def _cut(
+    tokenizer: Tokenizer, texts: tuple[str, ...], progress: Progress
+) -> tuple[list[str], Bags]:
+    """The distinct tokens, and each text as places among them."""
+    tokens, places, lengths = PieceTable(1 << 14), [], []
     progress.start("Reading the texts", len(texts))
-    tokens = []
-    for text in texts:
-        tokens.append(cut(text))
-        progress.advance()
-    return tokens
+    for first in range(0, len(texts), _TEXTS_AT_ONCE):
+        block = Block.of_texts(texts[first : first + _TEXTS_AT_ONCE])
+        if isinstance(tokenizer, LookupTokenizer):
+            cut = tokenizer.cut(block)
+            pieces, bounds = tokenizer.normalized(cut), cut.bounds
+        else:
+            encoded = tokenizer.encode_block(block)
+            pieces, bounds = tokenizer.vocabulary.take(encoded.ids), encoded.bounds
+        places.append(tokens.add(pieces))
+        lengths.append(np.diff(bounds))
+        progress.advance(len(block))
+    return tokens.pieces.texts(), Bags(np.concatenate(places), bounds_of(np.concatenate(lengths)))
 
 
 def _mean_vectors(
@@ -90,20 +95,20 @@ def _mean_vectors(
 ) -> tuple[F32, I64, I64]:
     """For each text: the mean, how many of its tokens have a vector, and how many it has."""
     rule = Words(lowercase=False) if vectors.tokenizer.kind == "whitespace" else vectors.tokenizer
-    cut, caseless = _cut(rule, texts, progress), caseless_rows(vectors, len(vectors))
-    found: dict[str, F32] = {}
-    for token in set(chain(*cut)):
+    (tokens, bags), caseless = _cut(rule, texts, progress), Caseless(vectors, len(vectors)).rows
+    rows, found = np.zeros((len(tokens), vectors.dim), np.float32), np.ones(len(tokens), np.bool_)
+    for i, token in enumerate(tokens):
         if token in vectors:
-            found[token] = vectors[vectors.query_for(token)]
+            rows[i] = vectors[vectors.lexicon.query_for(token)]
         elif token.upper() in caseless:
-            found[token] = vectors.matrix[caseless[token.upper()]]
-        elif vectors.subwords and (vector := vectors.subwords.unseen(token)).any():
-            found[token] = vector
-    means, known = np.zeros((len(cut), vectors.dim), np.float32), np.zeros(len(cut), np.int64)
-    for i, tokens in enumerate(cut):
-        if rows := [found[token] for token in tokens if token in found]:
-            means[i], known[i] = np.mean(rows, axis=0), len(rows)
-    return means, known, np.array(list(map(len, cut)))
+            rows[i] = vectors.matrix[caseless[token.upper()]]
+        elif vectors.subword_table and (vector := vectors.subword_table.unseen(token)).any():
+            rows[i] = vector
+        else:
+            found[i] = False
+    kept = found[bags.rows]
+    known = Bags(bags.rows[kept], bounds_of(kept)[bags.bounds])
+    return known.means(rows), np.diff(known.bounds), np.diff(bags.bounds)
 
 
 def _standardised(means: F32, learn_on: I64) -> Features:
@@ -113,11 +118,9 @@ def _standardised(means: F32, learn_on: I64) -> Features:
     return Features(np.tile(np.arange(dim), count), values.reshape(-1), np.arange(count + 1) * dim)
 
 
-def _bag_of_words(texts: list[list[str]]) -> Features:
+def _bag_of_words(texts: Bags) -> Features:
     """A 1 for each word that a text has."""
-    ids: dict[str, int] = {}
-    bags = [sorted({ids.setdefault(word, len(ids)) for word in words}) for words in texts]
-    columns = np.fromiter(chain(*bags), np.int64)
-    return Features(
-        columns, np.ones(len(columns), np.float32), bounds_of(np.array(list(map(len, bags))))
-    )
+    firsts = np.arange(len(texts.bounds)) << 32
+    cells = np.sort(np.repeat(firsts[:-1], np.diff(texts.bounds)) | texts.rows)
+    cells = cells[np.diff(cells, prepend=-1) > 0]
+    return Features(cells & 0xFFFFFFFF, np.ones(len(cells), np.float32), cells.searchsorted(firsts))

@@ -1,6 +1,7 @@
 """Reading labelled texts: a table with a column of each, or lines of `label text`."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from lexiscope.errors import InputError
 from lexiscope.evaluate.sheets import DELIMITERS, Row, Sheet
@@ -34,12 +35,14 @@ def read_labelled(sheet: Sheet) -> list[Example]:
     )
 
 
-def _readings(sheet: Sheet) -> list[list[Row]]:
-    spaced = [
+def _readings(sheet: Sheet) -> Iterator[list[Row]]:
+    for delimiter in DELIMITERS:
+        if delimiter in sheet.text:
+            yield sheet.rows(delimiter, quoted=True)
+    yield [
         Row(line, [first, " ".join(rest)][: 1 + bool(rest)])
         for line, (first, *rest) in sheet.rows(None)
     ]
-    return [*(sheet.rows(delimiter, quoted=True) for delimiter in DELIMITERS), spaced]
 
 
 def _names(row: Row) -> set[str]:

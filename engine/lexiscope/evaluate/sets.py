@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from lexiscope.corpus.downloads import fetch, named
-from lexiscope.corpus.files import rereadable
 from lexiscope.errors import require
-from lexiscope.evaluate.analogies import Rule, evaluate_analogies, question_rows
-from lexiscope.evaluate.classification import evaluate_classification
+from lexiscope.evaluate.analogies import score_analogies
+from lexiscope.evaluate.classification import score_classification
 from lexiscope.evaluate.pairs import best_reading, layout_of
-from lexiscope.evaluate.score import TOP_WORDS, Score
+from lexiscope.evaluate.questions import question_rows
+from lexiscope.evaluate.score import Score
 from lexiscope.evaluate.sheets import Sheet
-from lexiscope.evaluate.similarity import evaluate_similarity
+from lexiscope.evaluate.similarity import score_similarity
 from lexiscope.progress import Progress
-from lexiscope.storage.atomic import PathLike, user_path
+from lexiscope.storage.atomic import PathLike
 from lexiscope.vectors.vectors import Vectors
 from lexiscope_corpora import SETS
 
@@ -27,29 +27,28 @@ def evaluate_vectors(
     *,
     kind: Kind | None = None,
     test: PathLike | None = None,
-    top: int = TOP_WORDS,
+    top: int = 300_000,
     encoding: str = "utf-8",
     progress: Progress | None = None,
 ) -> list[Score]:
     """One score, or for analogies two: by 3CosAdd and by 3CosMul. `test` holds the texts on which
     to score a classifier. A path that exists comes before a name."""
-    path, name = source, Path(source).name
+    require(kind in (None, *get_args(Kind)), f"--kind must be one of {', '.join(get_args(Kind))}.")
+    require(top >= 1, "--top must be at least 1.")
+    path, name, progress = source, Path(source).name, progress or Progress()
     if entry := named(source, SETS):
         path, *others = fetch(entry, progress)
         test, encoding = test or next(iter(others), None), "utf-8"
-    require(kind in (None, *get_args(Kind)), f"--kind must be one of {', '.join(get_args(Kind))}.")
-    with rereadable(user_path(path)) as path:
-        kind = kind or ("classification" if test else kind_of(Sheet.read(path, encoding)))
-        require(kind == "classification" or not test, "--test goes with a file of labelled texts.")
-        if kind == "similarity":
-            scores = [evaluate_similarity(vectors, path, top, encoding)]
-        elif kind == "analogy":
-            rules: tuple[Rule, ...] = ("3CosAdd", "3CosMul")
-            scores = [
-                evaluate_analogies(vectors, path, top, encoding, progress, rule) for rule in rules
-            ]
-        else:
-            scores = [evaluate_classification(vectors, path, test, encoding, progress)]
+    sheet = Sheet.read(path, encoding)
+    kind = kind or ("classification" if test else kind_of(sheet))
+    require(kind == "classification" or not test, "--test goes with a file of labelled texts.")
+    if kind == "similarity":
+        scores = [score_similarity(vectors, sheet, top)]
+    elif kind == "analogy":
+        scores = score_analogies(vectors, sheet, top, progress)
+    else:
+        tested = Sheet.read(test, encoding) if test else None
+        scores = [score_classification(vectors, sheet, tested, progress)]
     return [replace(score, set=name) for score in scores]
 
 

@@ -4,15 +4,17 @@ import csv
 import io
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from lexiscope.corpus.files import TextFile
+from lexiscope.corpus.files import TextFile, rereadable
 from lexiscope.errors import InputError
 from lexiscope.storage.atomic import PathLike, user_path
 
 DELIMITERS = "\t;|,"
+_TOP_COMMENT, _COMMENT = re.compile("#"), re.compile(r"#(\s|$)")
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,2})?")
 
 
@@ -28,7 +30,8 @@ class Sheet:
 
     @classmethod
     def read(cls, path: PathLike, encoding: str = "utf-8") -> Self:
-        text = TextFile.at(user_path(path), encoding).text()
+        with rereadable(user_path(path)) as file:
+            text = TextFile.at(file, encoding).text()
         return cls(Path(path), unicodedata.normalize("NFC", text))
 
     def rows(self, delimiter: str | None, quoted: bool = False) -> list[Row]:
@@ -49,10 +52,10 @@ class Sheet:
             cut = [(number, _cells(line, delimiter)) for number, line in enumerate(lines, 1)]
         rows: list[Row] = []
         for number, cells in cut:
-            cells = [cell.strip() for cell in cells]
+            cells = list(map(str.strip, cells))
             while cells and not cells[-1]:
                 cells.pop()
-            if cells and not re.match(r"#(\s|$)" if rows else "#", cells[0]):
+            if cells and not (_COMMENT if rows else _TOP_COMMENT).match(cells[0]):
                 rows.append(Row(number, cells))
         return rows
 
@@ -67,7 +70,7 @@ def number(cell: str) -> float | None:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    try:
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
-    except csv.Error:  # a quotation mark that is only text
-        return line.split(delimiter)
+    if '"' in line:
+        with suppress(csv.Error):  # the quotation mark may be only text
+            return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
+    return line.split(delimiter)

@@ -1,29 +1,27 @@
 """Word similarity: do cosines rank pairs of words as people did? Spearman's ρ says how nearly."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 
+from lexiscope.evaluate.caseless import Caseless
 from lexiscope.evaluate.pairs import read_pairs
-from lexiscope.evaluate.score import TOP_WORDS, Score, caseless_rows
+from lexiscope.evaluate.score import Score
 from lexiscope.evaluate.sheets import Sheet
 from lexiscope.native.arrays import F64
-from lexiscope.storage.atomic import PathLike
+from lexiscope.vectors.search import unit_rows
 from lexiscope.vectors.vectors import Vectors
 
 
-def evaluate_similarity(
-    vectors: Vectors, path: PathLike, top: int = TOP_WORDS, encoding: str = "utf-8"
-) -> Score:
-    """Score on a file of word pairs, using only the `top` commonest words."""
-    pairs, rows = read_pairs(Sheet.read(path, encoding)), caseless_rows(vectors, top)
+def score_similarity(vectors: Vectors, sheet: Sheet, top: int) -> Score:
+    """Only the `top` commonest words count."""
+    pairs, rows = read_pairs(sheet), Caseless(vectors, top).rows
     folded = [(a.upper(), b.upper(), rating) for a, b, rating in pairs]
     known = [(rows[a], rows[b], rating) for a, b, rating in folded if a in rows and b in rows]
-    firsts, seconds, ratings = np.array(known).reshape(-1, 3).T
-    products = vectors.unit(firsts.astype(np.int64)) * vectors.unit(seconds.astype(np.int64))
-    rho = spearman(products.sum(axis=1, dtype=np.float64), ratings)
-    return Score(Path(path).stem, "spearman", rho, len(known), len(pairs))
+    *sides, ratings = np.array(known).reshape(-1, 3).T
+    u, v = (unit_rows(vectors.matrix[side.astype(np.int64)]) for side in sides)
+    rho = spearman((u * v).sum(axis=1, dtype=np.float64), ratings)
+    return Score(sheet.path.name, "spearman", rho, len(known), len(pairs))
 
 
 def spearman(x: F64, y: F64) -> float:

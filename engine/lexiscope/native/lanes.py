@@ -53,11 +53,12 @@ def load_lanes(code: Emitter, array: Any, index: Any) -> Any:
 
 
 @intrinsic(_lanes_type)
-def load_small_lanes(code: Emitter, array: Any, index: Any) -> Any:
-    """The same from signed bytes, each made a float."""
-    small = code.address(array, index, code.ir.VectorType(code.ir.IntType(8), LANES))
-    floats = code.ir.VectorType(code.ir.FloatType(), LANES)
-    return code.builder.sitofp(code.builder.load(small, align=1), floats)
+def load_bits_as_lanes(code: Emitter, array: Any, index: Any, mask: Any) -> Any:
+    """The same from 32-bit integers, each cut down to the bits in `mask` and made a float."""
+    builder, word = code.builder, code.ir.IntType(32)
+    whole = builder.load(code.address(array, index, code.ir.VectorType(word, LANES)), align=4)
+    bits = builder.and_(whole, code.splat(builder.trunc(mask, word), LANES))
+    return builder.sitofp(bits, code.ir.VectorType(code.ir.FloatType(), LANES))
 
 
 @intrinsic("float32")

@@ -20,6 +20,7 @@ from lexiscope.progress import Progress
 from lexiscope.tokenize.lookup import LookupTokenizer
 from lexiscope.tokenize.tokenized import TokenizedCorpus, tokenize_corpus
 from lexiscope.tokenize.tokenizer import Tokenizer
+from lexiscope.vectors.search import unit_rows
 
 if TYPE_CHECKING:
     from lexiscope.vectors.vectors import Vectors
@@ -74,6 +75,6 @@ def initial_network(
         tokens = tokenizer.vocabulary.spellings.texts()
         ids = [id for id, token in enumerate(tokens) if token in vectors]
         require(ids, "No token of the text has a vector. Use vectors for the same language.")
-        directions = vectors.unit([vectors.row(tokens[id]) for id in ids])
+        directions = unit_rows([vectors[tokens[id]] for id in ids])
         network.embeddings[ids] = directions * (EMBEDDING_SCALE * settings.dim**0.5)
     return network

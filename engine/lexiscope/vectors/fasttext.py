@@ -10,10 +10,10 @@ from lexiscope.native.arrays import U32, Matrix, Out
 from lexiscope.native.intrinsics import at
 from lexiscope.native.jit import kernel
 from lexiscope.native.lanes import aligned_zeros
+from lexiscope.vectors.bags import Bags
 from lexiscope.vectors.negative_sampling import Step, new_step
 from lexiscope.vectors.rows import gather_mean, prefetch_row, scatter_change
 from lexiscope.vectors.skipgram import learn_window
-from lexiscope.vectors.subwords import Bags
 from lexiscope.vectors.windows import Windows
 
 NOISE_POWER = 0.5

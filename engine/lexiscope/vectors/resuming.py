@@ -23,8 +23,13 @@ def settings(earlier: Vectors, method: str, given: dict[str, Any]) -> dict[str, 
         "GloVe and SVD fit the counts of a whole corpus, and cannot resume. Train on both texts.",
     )
     require(made_by == method, f"That model was trained by {made_by}. Resume it with {made_by}.")
-    require(earlier.subwords or method != "fasttext", "That model has no subwords. Use skipgram.")
-    fixed = {"dim": earlier.dim, **(earlier.subwords.hashing._asdict() if earlier.subwords else {})}
+    require(
+        earlier.subword_table or method != "fasttext", "That model has no subwords. Use skipgram."
+    )
+    fixed = {
+        "dim": earlier.dim,
+        **(earlier.subword_table.hashing._asdict() if earlier.subword_table else {}),
+    }
     given = {name: value for name, value in given.items() if value is not None}
     for name, value in fixed.items():
         require(given.get(name, value) == value, f"That model has {flag(name)} {value}. Keep it.")
@@ -60,11 +65,11 @@ def words(earlier: Vectors, text: TokenizedCorpus, min_count: int) -> tuple[Voca
 def carry_over(earlier: Vectors, words: Vocabulary, used: I64, inputs: F32, outputs: F32) -> None:
     """Write the earlier rows into their new places."""
     rows = words.find(earlier.vocabulary.spellings).astype(np.int64)
-    if earlier.contexts is not None:
-        outputs[rows] = earlier.contexts
-    if earlier.subwords:
-        rows = np.append(rows, len(words) + np.searchsorted(used, earlier.subwords.used))
-    inputs[rows] = earlier.subwords.rows if earlier.subwords else earlier.matrix
+    if earlier.context_matrix is not None:
+        outputs[rows] = earlier.context_matrix
+    if earlier.subword_table:
+        rows = np.append(rows, len(words) + np.searchsorted(used, earlier.subword_table.used))
+    inputs[rows] = earlier.subword_table.rows if earlier.subword_table else earlier.matrix
 
 
 def joined(*parts: Spans) -> Spans:

@@ -12,23 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from lexiscope.corpus.spans import Pieces, Spans, utf8
-from lexiscope.native.arrays import F32, I64, U8, U32, Matrix, Out, bounds_of
+from lexiscope.native.arrays import F32, I64, U8, Out, bounds_of
 from lexiscope.native.intrinsics import at
 from lexiscope.native.jit import inline, kernel
 from lexiscope.storage.record import Record
+from lexiscope.vectors.bags import Bags
 from lexiscope.vectors.settings import LONGEST_SUBWORD
 
 END_OF_LINE = b"</s>"
 """A word of fastText's own, which has no subwords."""
 LONGEST_WORD = 10_000
 _WORDS_AT_ONCE = 1 << 14
-
-
-class Bags(NamedTuple):
-    """Word i is the mean of `rows[bounds[i]:bounds[i + 1]]`: its own row, then its subwords'."""
-
-    rows: Out[U32]
-    bounds: Out[I64]
 
 
 class Hashing(NamedTuple):
@@ -97,7 +91,8 @@ class Subwords:
 
 
 def bags_of(words: Spans, hashing: Hashing, also_used: I64) -> tuple[Bags, I64]:
-    """The rows that make up each word, and the buckets in use: these words', and `also_used`."""
+    """Each word's own row and then its subwords', and the buckets in use: these words', and
+    `also_used`."""
     found, sizes = [], []
     for first in range(0, len(words), _WORDS_AT_ONCE):
         pieces, buckets = hashing.cut(words.take(slice(first, first + _WORDS_AT_ONCE)))
@@ -109,14 +104,6 @@ def bags_of(words: Spans, hashing: Hashing, also_used: I64) -> tuple[Bags, I64]:
     rows = in_use.cumsum(dtype=np.uint32)[buckets] + (len(words) - 1)
     own = np.arange(len(words) + 1)
     return Bags(np.insert(rows, bounds[:-1], own[:-1]), bounds + own), np.flatnonzero(in_use)
-
-
-def word_vectors(bags: Bags, rows: F32) -> F32:
-    means = np.zeros((len(bags.bounds) - 1, rows.shape[1]), np.float32)
-    for first in range(0, len(means), _WORDS_AT_ONCE):
-        last = first + _WORDS_AT_ONCE
-        _average(bags.rows, bags.bounds[first : last + 1], rows, means[first:last])
-    return means
 
 
 @inline
@@ -158,13 +145,3 @@ def _cut(
                 start = _after(data, start)
         bounds[word + 1] = count
     return count
-
-
-@kernel
-def _average(members: U32, bounds: I64, rows: Matrix, means: Out[Matrix]) -> None:
-    for word in range(len(means)):
-        mean, share = means[word], np.float32(1 / (bounds[word + 1] - bounds[word]))
-        for i in range(bounds[word], bounds[word + 1]):
-            row = rows[members[i]]
-            for column in range(len(mean)):
-                mean[column] += share * row[column]

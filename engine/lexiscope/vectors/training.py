@@ -22,7 +22,7 @@ from lexiscope.tokenize.vocabulary import Vocabulary
 from lexiscope.vectors import cbow, fasttext, glove, resuming, skipgram, svd, word2vec
 from lexiscope.vectors.run import Run
 from lexiscope.vectors.settings import Settings
-from lexiscope.vectors.subwords import LONGEST_WORD, Hashing, Subwords, bags_of, word_vectors
+from lexiscope.vectors.subwords import LONGEST_WORD, Hashing, Subwords, bags_of
 from lexiscope.vectors.vectors import Vectors
 
 if TYPE_CHECKING:
@@ -119,7 +119,7 @@ def _predict(
             "Use a higher --min-count, or another --tokenizer.",
         )
         run.progress.start("Hashing subwords")
-        kept = earlier.subwords.used if earlier and earlier.subwords else used
+        kept = earlier.subword_table.used if earlier and earlier.subword_table else used
         bags, used = bags_of(words.spellings, hashing, kept)
     inputs, outputs = run.random_rows(len(words) + len(used)), aligned_zeros(len(words), dim)
     if earlier is not None:
@@ -133,7 +133,7 @@ def _predict(
     learn = partial(fasttext.learn, bags, int(settings.window))
     word2vec.train(run, learn, inputs, outputs, fasttext.NOISE_POWER)
     rows = inputs[:, :dim].copy()
-    return word_vectors(bags, rows), outputs[:, :dim].copy(), Subwords(hashing, used, rows)
+    return bags.means(rows), outputs[:, :dim].copy(), Subwords(hashing, used, rows)
 
 
 def _narrowed(tokenizer: Tokenizer, words: Vocabulary) -> Tokenizer:

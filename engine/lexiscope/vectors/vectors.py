@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lexiscope.corpus.corpus import Corpus
-from lexiscope.errors import SettingError, require
+from lexiscope.errors import require
 from lexiscope.loading import restore
 from lexiscope.native.arrays import F32, I64
 from lexiscope.progress import Progress
@@ -23,8 +24,11 @@ from lexiscope.tokenize.tokenized import TokenizedCorpus, TokenizerChoice
 from lexiscope.tokenize.tokenizer import Tokenizer
 from lexiscope.tokenize.vocabulary import Vocabulary
 from lexiscope.tokenize.whitespace import Whitespace
-from lexiscope.vectors.expression import Terms, analogy_terms, parse
-from lexiscope.vectors.search import CosineSearch, inverse_lengths
+from lexiscope.vectors import exploring
+from lexiscope.vectors.exploring import Point, Weighted
+from lexiscope.vectors.expression import Terms, analogy_terms
+from lexiscope.vectors.lexicon import Lexicon
+from lexiscope.vectors.search import CosineSearch
 from lexiscope.vectors.settings import WEIGHTINGS
 from lexiscope.vectors.subwords import Subwords
 
@@ -37,14 +41,6 @@ class Neighbour(NamedTuple):
     similarity: float
     frequency: int | None
     """How often the word occurred in the corpus, where that is known."""
-
-
-class UnknownWordError(SettingError):
-    def __init__(self, word: str, suggestions: list[str]) -> None:
-        self.word, self.suggestions = word, suggestions
-        close = ", ".join(map(repr, suggestions))
-        remedy = f"Close spellings: {close}." if close else "Try a commoner word."
-        super().__init__(f"{word!r} has no vector. {remedy}")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,12 +58,12 @@ class Vectors(Model):
     matrix: F32
     tokenizer: Tokenizer
     counts: I64 | None = None
-    contexts: F32 | None = None
+    context_matrix: F32 | None = None
     """word2vec's second set: the vector of each word as a context, u beside `matrix`'s v."""
     losses: list[float] = field(default_factory=list)
     """For each epoch, the mean loss of an example."""
     settings: dict[str, Any] = field(default_factory=dict)
-    subwords: Subwords | None = None
+    subword_table: Subwords | None = None
 
     @classmethod
     def of(cls, words: Iterable[str], matrix: ArrayLike) -> Self:
@@ -75,7 +71,7 @@ class Vectors(Model):
         vocabulary, rows = Vocabulary.of(words), np.ascontiguousarray(matrix, np.float32)
         fits = rows.ndim == 2 and rows.size and len(rows) == len(vocabulary)
         require(fits, f"Give a matrix with one row for each of the {len(vocabulary)} words.")
-        require(np.isfinite(rows).all(), "The matrix holds NaN or infinity. Leave those rows out.")
+        require(is_measurable(rows), "The matrix holds NaN or numbers over 1e15. Leave them out.")
         return cls(vocabulary, rows, Whitespace())
 
     @classmethod
@@ -124,9 +120,9 @@ class Vectors(Model):
             room,
         )
 
-    @cached_property
+    @property
     def words(self) -> list[str]:
-        return self.vocabulary.spellings.texts()
+        return self.lexicon.words
 
     @property
     def dim(self) -> int:
@@ -139,104 +135,82 @@ class Vectors(Model):
         return iter(self.words)
 
     def __contains__(self, word: str) -> bool:
-        return self._find(word) is not None
+        return self.lexicon[word] is not None
 
     def __getitem__(self, word: str) -> F32:
         """A word's vector. fastText makes one for an unseen word out of its subwords."""
-        if self.subwords and word not in self:
-            vector = self.subwords.unseen(self.tokenizer.normalize(word))
+        if self.subword_table and word not in self:
+            vector = self.subword_table.unseen(self.tokenizer.normalize(word))
             if vector.any():
                 return vector
-        return np.array(self.matrix[self.row(word)])
-
-    def row(self, word: str) -> int:
-        """Where a word is in `words` and `matrix`, once it is spelled as the tokenizer would."""
-        row = self._find(word)
-        if row is None:
-            raise UnknownWordError(word, self.close_spellings(word))
-        return row
+        return self.matrix[self.lexicon.row(word), :].copy()
 
     def frequency(self, word: str) -> int | None:
-        row = self._find(word)
+        """How often the word occurred in the corpus, where that is known."""
+        row = self.lexicon[word]
         return None if self.counts is None else 0 if row is None else int(self.counts[row])
-
-    def query_for(self, token: str) -> str:
-        """A query that finds exactly this one of `words`."""
-        return token if self._find(token) == self._rows.get(token) else f'"{token}"'
-
-    def unit(self, rows: I64 | list[int] | slice) -> F32:
-        """These rows, scaled to length 1."""
-        return _unit(self.matrix[rows])
-
-    def directions(self, words: Iterable[str]) -> F32:
-        """These words' vectors, scaled to length 1."""
-        return _unit(np.array([self[word] for word in words]))
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of the angle between two words' vectors."""
-        u, v = self.directions([first, second])
-        return float(np.clip(u @ v, -1, 1))
-
-    def terms(self, query: str) -> Terms:
-        """The words of a query, each with its sign."""
-        return parse(query, self.__contains__)
+        u, v = self[first], self[second]
+        return max(-1.0, min(float(u.dot(v)) / (_length(u) * _length(v) or 1), 1.0))
 
     def similar(self, query: str, limit: int = 10) -> list[Neighbour]:
         """The nearest words to a word, a sum such as `king - man + woman`, or an analogy such as
         `man : king :: woman`. The query's own words are left out. A `limit` of 0 gives all."""
-        return self.nearest(self.terms(query), limit)
+        return self._nearest(self.lexicon.terms(query), limit)
 
     def analogy(self, a: str, b: str, c: str, limit: int = 10) -> list[Neighbour]:
         """a is to b as c is to what? The nearest words to b − a + c, on unit vectors."""
-        return self.nearest(analogy_terms(a, b, c), limit)
+        return self._nearest(analogy_terms(a, b, c), limit)
 
-    def nearest(self, terms: Terms, limit: int = 10) -> list[Neighbour]:
+    def map(self, query: str, limit: int = 20) -> list[Point]:
+        """A query's words and then its neighbours, on the plane that keeps them furthest apart
+        (PCA). For an analogy it is the plane of the three words and the answer."""
+        return exploring.word_map(self, query, limit)
+
+    def axis(
+        self, low: str, high: str, words: Sequence[str] = (), limit: int = 20
+    ) -> list[Weighted]:
+        """The cosine of each word with `high` − `low`, lowest first. With no words given, those
+        of the commonest 20,000 that lie furthest toward each pole."""
+        return exploring.on_axis(self, low, high, words, limit)
+
+    def contexts(self, word: str, limit: int = 10) -> list[Weighted]:
+        """Skip-gram's softmax, P(o | c) = exp(u_o·v_c) / Σ_w exp(u_w·v_c), likeliest first."""
+        return exploring.context_probabilities(self, word, limit)
+
+    def subwords(self, word: str) -> list[Weighted]:
+        """How much of a fastText vector's length each of its parts gives. The shares sum to 1.
+        A word that was seen has a row of its own, which comes last."""
+        return exploring.subword_shares(self, word)
+
+    def overlap(self, other: Vectors, query: str, limit: int = 10) -> list[str]:
+        """The words that are among the nearest `limit` in both models."""
+        theirs = {near.word for near in other.similar(query, limit)}
+        return [near.word for near in self.similar(query, limit) if near.word in theirs]
+
+    def _nearest(self, terms: Terms, limit: int) -> list[Neighbour]:
         """An exact search by cosine, from the signed sum of the terms' unit vectors."""
-        require(limit >= 0, "--limit must be at least 1, or 0 for every word.")
-        signs, words = zip(*terms, strict=True)
-        direction = np.array(signs, np.float32) @ self.directions(words)
-        length = np.linalg.norm(direction)
+        limit = exploring.how_many(limit, len(self))
+        direction = np.zeros(self.dim, np.float32)
+        for sign, word in terms:
+            vector = self[word]
+            direction += vector * (sign / (_length(vector) or 1))
+        length = _length(direction)
         require(length > 1e-6, "That comes to zero, which is near to nothing. Change a word.")
-        asked = {self.row(word) for word in words if word in self}
-        best, cosines = self._search.nearest(direction / length, limit or len(self), asked)
-        counts = [None] * len(best) if self.counts is None else self.counts[best].tolist()
-        return list(map(Neighbour, self.vocabulary.texts(best), cosines.tolist(), counts))
-
-    def completions(self, prefix: str, limit: int = 5) -> list[str]:
-        """The commonest words that start this way."""
-        start = self.tokenizer.normalize(prefix).encode(errors="replace")
-        return self.vocabulary.texts(self.vocabulary.starting_with(start)[:limit])
-
-    def close_spellings(self, word: str, limit: int = 5) -> list[str]:
-        """Words within an edit or two, nearest first and then commonest."""
-        from rapidfuzz import distance, process
-
-        edits = 1 if len(word) < 5 else 2
-        close = process.extract(
-            word.lower(),
-            self._lowered,
-            scorer=distance.OSA.distance,
-            score_cutoff=edits,
-            limit=limit,
-        )
-        return [self.words[row] for _, _, row in close]
-
-    def _find(self, word: str) -> int | None:
-        normal = self.tokenizer.normalize(word)
-        # BPE spells a whole word with the space before it, or with a mark after it.
-        spellings = [f" {normal}", f"{normal}</w>", normal, word]
-        if len(word) > 2 and word[0] == word[-1] == '"':
-            spellings.append(word[1:-1])
-        return next((self._rows[each] for each in spellings if each in self._rows), None)
+        asked = {self.lexicon[word] for _, word in terms}
+        rows, cosines = self._search.nearest(direction / length, limit + len(asked))
+        for row in [row for row in rows if row in asked]:
+            del cosines[place := rows.index(row)], rows[place]
+        del rows[limit:]
+        counts = [None] * len(rows) if self.counts is None else self.counts.take(rows).tolist()
+        return list(map(Neighbour, self.lexicon.words_at(rows), cosines, counts))
 
     @cached_property
-    def _rows(self) -> dict[str, int]:
-        """Built backwards, so that of two equal spellings the first is kept."""
-        return dict(zip(reversed(self.words), reversed(range(len(self))), strict=True))
-
-    @cached_property
-    def _lowered(self) -> list[str]:
-        return [word.lower() for word in self.words]
+    def lexicon(self) -> Lexicon:
+        """Finds a word's row. It serves the engine and the app, and is not for users' programs."""
+        return Lexicon(self.vocabulary, self.tokenizer)
 
     @cached_property
     def _search(self) -> CosineSearch:
@@ -252,11 +226,11 @@ class Vectors(Model):
         return sizes | self.settings | ({"loss": self.losses[-1]} if self.losses else {})
 
     def to_record(self) -> Record:
-        arrays = {"matrix": self.matrix, "counts": self.counts, "contexts": self.contexts}
+        arrays = {"matrix": self.matrix, "counts": self.counts, "contexts": self.context_matrix}
         kept = {name: array for name, array in arrays.items() if array is not None}
         parts = {"vocabulary": self.vocabulary.to_record(), "tokenizer": self.tokenizer.to_record()}
-        if self.subwords:
-            parts["subwords"] = self.subwords.to_record()
+        if self.subword_table:
+            parts["subwords"] = self.subword_table.to_record()
         return Record(self.kind, self.settings, {**kept, "losses": np.array(self.losses)}, parts)
 
     @classmethod
@@ -281,10 +255,15 @@ class Vectors(Model):
         from lexiscope.vectors.formats import fasttext_bin, word2vec_bin, word2vec_text
 
         def write_binary(vectors: Vectors, path: PathLike) -> None:
-            (fasttext_bin if vectors.subwords else word2vec_bin).write(vectors, path)
+            (fasttext_bin if vectors.subword_table else word2vec_bin).write(vectors, path)
 
         return {".vec": word2vec_text.write, ".bin": write_binary}
 
 
-def _unit(rows: F32) -> F32:
-    return rows * inverse_lengths(rows)[:, None]
+def _length(vector: F32) -> float:
+    return math.sqrt(vector.dot(vector))
+
+
+def is_measurable(matrix: F32) -> bool:
+    """Whether it is free of NaN, and of numbers whose squares would overflow."""
+    return bool(matrix.max() < 1e15 and matrix.min() > -1e15)

@@ -42,7 +42,7 @@ def similar(
     """
     model, query = options.open(vectors), " ".join(word)
     print_rows(_COLUMNS, model.similar(query, limit), options.json)
-    for unseen in (term for _, term in model.terms(query) if term not in model):
+    for unseen in (term for _, term in model.lexicon.terms(query) if term not in model):
         note(f"{unseen!r} was not seen in training, so its vector is made of its subwords.")
 
 
@@ -79,7 +79,7 @@ def word_map(
 
     Example: lexiscope map vectors.lxs peace
     """
-    points = lx.word_map(options.open(vectors), " ".join(word), limit)
+    points = options.open(vectors).map(" ".join(word), limit)
     print_rows(["word", "x", "y"], points, options.json)
 
 
@@ -105,7 +105,7 @@ def axis(
     words
         The words to place. With none, those that lie furthest toward each pole.
     """
-    places = lx.on_axis(options.open(vectors), low, high, words, limit)
+    places = options.open(vectors).axis(low, high, words, limit)
     print_rows(["word", "position"], places, options.json)
 
 
@@ -121,7 +121,7 @@ def contexts(
     word
         The centre word.
     """
-    likeliest = lx.context_probabilities(options.open(vectors), word, limit)
+    likeliest = options.open(vectors).contexts(word, limit)
     print_rows(["word", "prob"], likeliest, options.json)
 
 
@@ -135,7 +135,7 @@ def subwords(vectors: VectorsFile, word: str, /, *, options: Options = OPTIONS) 
     word
         Any word, seen in training or not.
     """
-    print_rows(["subword", "share"], lx.subword_shares(options.open(vectors), word), options.json)
+    print_rows(["subword", "share"], options.open(vectors).subwords(word), options.json)
 
 
 def overlap(
@@ -151,7 +151,7 @@ def overlap(
     Example: lexiscope overlap vectors.lxs glove.vec peace
     """
     models, query = [options.open(vectors), options.open(other)], " ".join(word)
-    shared = set(lx.shared_neighbours(models[0], models[1], query, limit))
+    shared = set(models[0].overlap(models[1], query, limit))
     rows = [
         (path, near.word, near.similarity, near.word in shared)
         for path, model in zip((vectors, other), models, strict=True)

@@ -14,7 +14,7 @@ from lexiscope.storage.atomic import PathLike, write_atomically
 from lexiscope.tokenize.vocabulary import Vocabulary
 from lexiscope.tokenize.whitespace import Whitespace
 from lexiscope.vectors.formats.stream import CHUNK_BYTES, Stream, opened, plain_words
-from lexiscope.vectors.subwords import Hashing, Subwords, bags_of, word_vectors
+from lexiscope.vectors.subwords import Hashing, Subwords, bags_of
 from lexiscope.vectors.vectors import Vectors
 
 _HEADER = struct.Struct("<4s13id3i2q")
@@ -63,14 +63,14 @@ def read(path: Path, first: int | None = None, progress: Progress | None = None)
     settings = {name: getattr(header, name) for name in names}
     if hashing:
         bags, used = bags_of(words.spellings, hashing, np.arange(header.buckets))
-        matrix, subwords = word_vectors(bags, rows), Subwords(hashing, used, rows)
+        matrix, subwords = bags.means(rows), Subwords(hashing, used, rows)
         settings |= {"method": "fasttext", **hashing._asdict()}
     return Vectors(words, matrix, Whitespace(), np.array(counts), contexts, [], settings, subwords)
 
 
 def write(vectors: Vectors, path: PathLike) -> None:
-    assert vectors.subwords
-    words, subwords, about = plain_words(vectors), vectors.subwords, vectors.settings
+    assert vectors.subword_table
+    words, subwords, about = plain_words(vectors), vectors.subword_table, vectors.settings
     counts = np.ones(len(words), np.int64) if vectors.counts is None else vectors.counts
     header = _Header(
         magic=FASTTEXT_MAGIC,
@@ -92,7 +92,9 @@ def write(vectors: Vectors, path: PathLike) -> None:
         tokens=about["tokens"],
         pruned=-1,
     )
-    contexts = np.zeros_like(vectors.matrix) if vectors.contexts is None else vectors.contexts
+    contexts = (
+        np.zeros_like(vectors.matrix) if vectors.context_matrix is None else vectors.context_matrix
+    )
     step = max(CHUNK_BYTES // vectors.dim, 1)
     with write_atomically(path) as file:
         file.write(_HEADER.pack(*header))

@@ -44,7 +44,7 @@ def answer(vectors: lx.Vectors, typed: str) -> Answer:
     query = typed if typed.strip() or typed in vectors else _example(vectors)
     found = _search(vectors, query)
     half_typed = found.unknown and query.endswith(found.unknown)
-    if half_typed and (completions := vectors.completions(found.unknown)):
+    if half_typed and (completions := vectors.lexicon.completions(found.unknown)):
         completed = _search(vectors, query.removesuffix(found.unknown) + completions[0])
         return replace(completed, completions=completions)
     return found
@@ -52,8 +52,8 @@ def answer(vectors: lx.Vectors, typed: str) -> Answer:
 
 def _search(vectors: lx.Vectors, query: str) -> Answer:
     try:
-        terms = vectors.terms(query)
-        return Answer(query, terms, vectors.nearest(terms, NEIGHBOURS))
+        terms = vectors.lexicon.terms(query)
+        return Answer(query, terms, vectors.similar(query, NEIGHBOURS))
     except lx.UnknownWordError as error:
         problem = f"“{error.word}” has no vector."
         return Answer(query, problem=problem, unknown=error.word, spellings=error.suggestions)

@@ -67,7 +67,7 @@ class ViewingPane(Pane):
             axis = Axis(answers["low"].strip(), answers["high"].strip(), answers["words"].split())
             require(axis.low and axis.high, "Give a word for each pole.")
             if self._vectors is not None:
-                lx.on_axis(self._vectors, axis.low, axis.high, axis.words or [axis.low])
+                self._vectors.axis(axis.low, axis.high, axis.words or [axis.low])
             self._axis = axis
             self._set_view("Axis")
 

@@ -67,7 +67,7 @@ def about_neighbour(vectors: lx.Vectors, answer: Answer, index: int) -> Text:
     cosines = (
         line(
             (f" {term} ", QUIET),
-            cosine_label(vectors.similarity(vectors.query_for(word), term)),
+            cosine_label(vectors.similarity(vectors.lexicon.query_for(word), term)),
             " ",
         )
         for _, term in answer.terms

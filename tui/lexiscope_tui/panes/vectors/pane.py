@@ -202,7 +202,7 @@ Good neighbours take a million words or so, and good analogies many more."""
 
     def action_walk(self) -> None:
         if (word := self.selection()) is not None and self._vectors is not None:
-            word = self._vectors.query_for(word)
+            word = self._vectors.lexicon.query_for(word)
             here = self._answer
             self.remember(partial(self._go, here.query, self._trail, self._table.cursor))
             if here.unknown:

@@ -41,7 +41,7 @@ def read_sets(typed: str) -> list[str]:
 
 
 def evaluate(models: Sequence[Shelved], sets: Sequence[str], progress: Progress) -> Results:
-    warm(progress, "lexiscope.evaluate", "lexiscope.tokenize")
+    warm(progress, "lexiscope.evaluate", "lexiscope.vectors.bags", "lexiscope.tokenize")
     return {
         model: [
             s for name in sets for s in lx.evaluate_vectors(model.vectors, name, progress=progress)

@@ -66,7 +66,7 @@ def _map(scene: Scene, progress: Progress) -> Shown:
     from lexiscope.vectors.exploring import arrows
 
     query, asked = scene.answer.query, len(scene.answer.terms)
-    points, links = lx.word_map(scene.vectors, query), arrows(scene.vectors, query)
+    points, links = scene.vectors.map(query), arrows(scene.vectors, query)
     return Shown(
         "Map",
         "the two widest directions",
@@ -79,9 +79,9 @@ def _map(scene: Scene, progress: Progress) -> Shown:
 def _axis(scene: Scene, progress: Progress) -> Shown:
     assert scene.axis
     low, high, words = scene.axis
-    near = [scene.vectors.query_for(word) for word in scene.answer.words[: _ON_AXIS - 1]]
+    near = [scene.vectors.lexicon.query_for(word) for word in scene.answer.words[: _ON_AXIS - 1]]
     words = words or [scene.word, *near]
-    places = lx.on_axis(scene.vectors, low, high, words)
+    places = scene.vectors.axis(low, high, words)
     reach = max(abs(place.value) for place in places) or 1
 
     def draw(width: int, height: int) -> list[Text]:
@@ -104,7 +104,7 @@ def _axis(scene: Scene, progress: Progress) -> Shown:
 
 
 def _contexts(scene: Scene, progress: Progress) -> Shown:
-    likeliest = lx.context_probabilities(scene.vectors, scene.word, _ROWS)
+    likeliest = scene.vectors.contexts(scene.word, _ROWS)
     return Shown(
         f"P(context | {scene.word})",
         "softmax",
@@ -115,7 +115,7 @@ def _contexts(scene: Scene, progress: Progress) -> Shown:
 
 
 def _subwords(scene: Scene, progress: Progress) -> Shown:
-    shares = lx.subword_shares(scene.vectors, scene.word)
+    shares = scene.vectors.subwords(scene.word)
     return Shown(
         f"{counted(len(shares), 'part')} of {scene.word}",
         "by share",
@@ -149,7 +149,7 @@ def _versus(scene: Scene, progress: Progress) -> Shown:
         raise SettingError("Choose a second model with v.")
     other, query = scene.other, scene.answer.query
     near = other.vectors.similar(query, _COMPARED)
-    shared = lx.shared_neighbours(scene.vectors, other.vectors, query, _COMPARED)
+    shared = scene.vectors.overlap(other.vectors, query, _COMPARED)
 
     def draw(width: int, height: int) -> list[Text]:
         rows = [line(("  word".ljust(_WORD_WIDTH + 3) + "similarity", QUIET))]
