@@ -56,8 +56,8 @@ def test_what_can_be_cut_is_cut_and_the_rest_stays_whole(tmp_path):
         assert (len(parts) > 5) if name < "c" else (len(parts) == 1)
         assert [s for part in parts for s in part.sequences()] == list(corpus.sequences())
         whole_documents = shards(corpus, UNITS["file"], 200)
-        documents = ["".join(each) for part in whole_documents for each in part.documents()]
-        assert documents == list(map("".join, corpus.documents()))
+        documents = [each for part in whole_documents for each in part.documents()]
+        assert documents == list(corpus.documents())
 
 
 @pytest.mark.parametrize(("name", "fault"), [("a.jsonl", b"{oops"), ("a.txt", b"caf\xe9")])

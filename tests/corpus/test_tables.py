@@ -34,6 +34,10 @@ def read(tmp_path, name, content, **options):
         ("joined.csv", CSV.replace("\n1,", "\nid,text\n,\n\n1,")),
         ("titled.csv", "Notes, 2026\n\n" + CSV),
         ("a.csv", "Text\n" + CSV),
+        ("a.csv", "text,export,of,2026\n" + CSV),
+        ("a.csv", "Kind,text,2026\n\n" + CSV),
+        ("a.csv", "text,export,2026\n" + CSV.replace("\n", ",\n")),
+        ("a.csv", 'Kind,text,2026\ntext\nOwls hunt, at night\n"She said ""café""; we left"'),
         ("a.csv", "sep=;\n" + SEMICOLONS),
         ("a.csv", "Owl notes;\n;\n" + SEMICOLONS),
         ("one.csv", 'text\nOwls hunt, at night\n"She said ""café""; we left"'),
@@ -42,6 +46,12 @@ def read(tmp_path, name, content, **options):
 )
 def test_tables_as_people_save_them_give_the_text_column(tmp_path, name, content):
     assert read(tmp_path, name, content) == TEXTS
+
+
+def test_data_that_spells_the_columns_name_is_no_header(tmp_path):
+    table = "id,kind,text\n1,text,\n2,text,owls\n"
+    assert read(tmp_path, "a.csv", table) == ["owls"]
+    assert read(tmp_path, "a.csv", 'id,text\n1,"plain\ntext\nhere"\n') == ["plain", "text", "here"]
 
 
 @pytest.mark.parametrize("last", ['So "we" did', 'Bye"'])
@@ -89,4 +99,4 @@ def test_each_record_is_a_document(tmp_path, monkeypatch, texts, delimiter):
     (tmp_path / "a.csv").write_bytes(table.getvalue().encode())
     (tmp_path / "a.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in texts))
     for name in ("a.csv", "a.jsonl"):
-        assert list(map("".join, lx.Corpus.read(tmp_path / name).documents())) == texts
+        assert list(lx.Corpus.read(tmp_path / name).documents()) == texts

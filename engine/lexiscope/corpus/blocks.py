@@ -1,6 +1,6 @@
 """Text files in, blocks of sequences out: long files are cut and short ones packed together."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 
 import numpy as np
 
@@ -13,10 +13,10 @@ from lexiscope.native.memory import require_memory
 
 NEWLINE = 10
 
-_BYTES_TO_TOKENIZE = 6  # at the least, for each character of a sequence
+_BYTES_TO_TOKENIZE = 6  # at the least, for each byte of a sequence
 
-Document = Iterable[str]
-"""A text, in arbitrary cuts."""
+Document = bytes | Iterable[bytes]
+"""A text in UTF-8: whole, or in arbitrary cuts."""
 
 
 def read_blocks(
@@ -40,50 +40,53 @@ def owned_spans(
     parts: list[bytes] = []
     owners: list[int] = []
     size = 0
-    for owner, part in _cuts(documents, cutting, end_lines=not (exact or breaks_off)):
-        if part is not None:
+    for owner, document in enumerate(documents):
+        for part in _parts(document, cutting, end_lines=not (exact or breaks_off)):
             parts.append(part)
             owners.append(owner)
             size += len(part)
-        if parts and (part is None or size >= files.CHUNK_BYTES // 2):
-            data, starts, ends, part_of = _pack(parts, cutting, exact)
-            if len(starts):
-                yield Spans(data, starts, ends), np.array(owners)[part_of]
-            parts, owners, size = [], [], 0
+            if size >= files.CHUNK_BYTES // 2:
+                yield from _pack(parts, owners, cutting, exact)
+                parts, owners, size = [], [], 0
+    if parts:
+        yield from _pack(parts, owners, cutting, exact)
 
 
-def _cuts(
-    documents: Iterable[Document], cutting: Cutting, end_lines: bool
-) -> Iterator[tuple[int, bytes | None]]:
-    """Each document's number with each cut of it, and at the very end None."""
-    for number, document in enumerate(documents):
-        for text in _cut(document, cutting, end_lines):
-            if cutting.to_lines:
-                text = cutting.to_lines(text)
-                text += "" if text.endswith("\n") else "\n"
-            yield number, text.encode()
-    yield -1, None
+def _parts(document: Document, cutting: Cutting, end_lines: bool) -> Iterator[bytes]:
+    """The document, cut between sequences, and with a line for each if the unit has lines."""
+    last = document if isinstance(document, bytes) else (yield from _cut(document, cutting))
+    # A missing final newline is an accident of saving, and must not change a model.
+    yield _as_lines(_ended(last) if end_lines else last, cutting)
 
 
-def _cut(document: Document, cutting: Cutting, end_lines: bool) -> Iterator[str]:
-    held: list[str] = []
-    latest = ""
-    for chunk in filter(None, document):
+def _cut(chunks: Iterable[bytes], cutting: Cutting) -> Generator[bytes, None, bytes]:
+    """Yields all parts but the last, which it returns."""
+    held: list[bytes] = []
+    latest = b""
+    for chunk in filter(None, chunks):
         # One chunk behind, so that a file of a single chunk is never cut.
-        if cut := cutting.last_cut(latest):
-            yield "".join([*held, latest[:cut]])
-            held = []
-        held.append(latest[cut:])
+        if latest and (cut := cutting.last_cut(latest)):
+            yield _as_lines(b"".join([*held, memoryview(latest)[:cut]]), cutting)
+            held, latest = [], latest[cut:]
+        held.append(latest)
         needed = _BYTES_TO_TOKENIZE * len(held) * len(latest)
         require_memory(needed, "One long sequence", "Break it into lines, or use a smaller --unit.")
         latest = chunk
-    # A missing final newline is an accident of saving, and must not change a model.
-    ending = "\n" if end_lines and not latest.endswith("\n") else ""
-    yield "".join([*held, latest, ending])
+    return b"".join([*held, latest])
 
 
-def _pack(parts: list[bytes], cutting: Cutting, exact: bool) -> tuple[U8, I64, I64, I64]:
-    """The parts in one buffer, where each sequence starts and ends, and which part holds it."""
+def _as_lines(text: bytes, cutting: Cutting) -> bytes:
+    return _ended(cutting.to_lines(text)) if cutting.to_lines else text
+
+
+def _ended(text: bytes) -> bytes:
+    return text if text.endswith(b"\n") else text + b"\n"
+
+
+def _pack(
+    parts: list[bytes], owners: list[int], cutting: Cutting, exact: bool
+) -> Iterator[tuple[Spans, I64]]:
+    """The parts' sequences in one buffer, and each one's owner. Nothing, if all are blank."""
     data = padded(*parts)
     edges = bounds_of(np.array([len(part) for part in parts]))
     if cutting.to_lines:
@@ -92,11 +95,12 @@ def _pack(parts: list[bytes], cutting: Cutting, exact: bool) -> tuple[U8, I64, I
     else:
         starts, ends = edges[:-1], edges[1:]
     if exact:
-        return data, starts, ends, np.arange(len(parts))
+        yield Spans(data, starts, ends), np.array(owners)
+        return
     filled = np.empty(len(starts), np.bool_)
     _mark_filled(data, starts, ends, filled)
-    starts, ends = starts[filled], ends[filled]
-    return data, starts, ends, np.searchsorted(edges, starts, side="right") - 1
+    if len(spans := Spans(data, starts, ends).take(filled)):
+        yield spans, np.repeat(owners, np.diff(spans.starts.searchsorted(edges)))
 
 
 @kernel

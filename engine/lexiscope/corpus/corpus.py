@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ from typing import TypeVar, cast
 import xxhash
 
 from lexiscope.corpus.blocks import Document, read_blocks
-from lexiscope.corpus.files import TextFile, reading
+from lexiscope.corpus.files import TextFile, reading, with_line_feeds
 from lexiscope.corpus.sources import find_files
 from lexiscope.corpus.spans import Block, utf8
 from lexiscope.corpus.tables import Layout, layout_of, read_column
@@ -27,7 +26,6 @@ _Item = TypeVar("_Item")
 
 _SKIPPED_NAMES = 8
 _OPENING, _MOST_OPENINGS = 1 << 16, 1000
-_LINE_ENDING = re.compile(r"\r\n?")
 
 
 @dataclass(frozen=True, repr=False)
@@ -156,18 +154,21 @@ class Corpus:
         for block in self.blocks():
             yield from block.texts()
 
-    def documents(
-        self, progress: Progress | None = None, exact: bool = False
-    ) -> Iterator[Document]:
-        """Each file, or each record of one that is a table."""
+    def documents(self, progress: Progress | None = None, exact: bool = False) -> Iterator[str]:
+        """The whole text of each file, or of each record of one that is a table."""
+        for document in self.streams(progress, exact):
+            yield (document if isinstance(document, bytes) else b"".join(document)).decode()
+
+    def streams(self, progress: Progress | None = None, exact: bool = False) -> Iterator[Document]:
+        """`documents` as UTF-8, with no need to hold a long one."""
         progress = progress or Progress()
         self.announce(progress)
         for file in self.files:
             if (layout := self.layout(file)) == "text":
-                yield file.chunks(exact, progress)
+                yield file.utf8_chunks(exact, progress)
             else:
                 records = read_column(file, layout, self.column, progress)
-                yield from ([text if exact else _LINE_ENDING.sub("\n", text)] for text in records)
+                yield from records if exact else map(with_line_feeds, records)
 
     def announce(self, progress: Progress) -> None:
         """Tell that a pass over the text begins."""
@@ -187,7 +188,7 @@ class Corpus:
             raise InputError(f"{self.name} is empty. Choose a file with some text in it.")
 
     def _read(self, cutting: Cutting, exact: bool, progress: Progress | None) -> Iterator[Block]:
-        return self.unless_empty(read_blocks(self.documents(progress, exact), cutting, exact))
+        return self.unless_empty(read_blocks(self.streams(progress, exact), cutting, exact))
 
     def __repr__(self) -> str:
         return f"<Corpus: {self.name}>"

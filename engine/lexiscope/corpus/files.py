@@ -5,11 +5,11 @@ import io
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, BinaryIO, Self, cast
+from typing import IO, AnyStr, BinaryIO, Self, cast
 
 import webencodings
 
@@ -53,6 +53,25 @@ def rereadable(path: Path) -> Iterator[Path]:
         with reading(path), path.open("rb") as pipe, Path(folder, path.name).open("wb") as copy:
             shutil.copyfileobj(pipe, copy)
         yield Path(copy.name)
+
+
+def with_line_feeds(text: AnyStr) -> AnyStr:
+    """Every kind of line ending as LF."""
+    cr, lf = _line_ends(text)
+    return text.replace(cr + lf, lf).replace(cr, lf) if cr in text else text
+
+
+def _line_ends(text: AnyStr) -> tuple[AnyStr, AnyStr]:
+    return ("\r", "\n") if isinstance(text, str) else (b"\r", b"\n")
+
+
+def _all_with_line_feeds(chunks: Iterable[AnyStr]) -> Iterator[AnyStr]:
+    """A CRLF may lie across two chunks."""
+    after_cr = False
+    for chunk in chunks:
+        cr, lf = _line_ends(chunk)
+        yield with_line_feeds(chunk.removeprefix(lf) if after_cr else chunk)
+        after_cr = chunk.endswith(cr) if chunk else after_cr
 
 
 @dataclass(frozen=True)
@@ -117,38 +136,23 @@ class TextFile:
 
         `progress` advances by the stored bytes.
         """
-        decoder = webencodings.IncrementalDecoder(self._codec(), errors="strict")
-        newlines = io.IncrementalNewlineDecoder(None, translate=not exact)
-        consumed = self.span[0] if self.span else 0
-        with self.unpacked() as (file, stored):
-            data = self._read(file)
-            if not consumed:
-                self._refuse_binary(data)
-            while True:
-                try:
-                    text = decoder.decode(data, final=not data)
-                except UnicodeError:
-                    raise self._wrongly_encoded(file) from None
-                if not exact and ("\r" in text or newlines.getstate()[1]):
-                    text = newlines.decode(text, final=not data)
-                if progress:
-                    progress.advance(stored.tell() - consumed)
-                consumed = stored.tell()
-                yield text
-                if not data:
-                    return
-                data = self._read(file)
+        texts = (text for text, _ in self._decoded(progress))
+        return texts if exact else _all_with_line_feeds(texts)
+
+    def utf8_chunks(self, exact: bool = False, progress: Progress | None = None) -> Iterator[bytes]:
+        """`chunks` as UTF-8, where a cut may fall inside a character."""
+        chunks = (text.encode() if data is None else data for text, data in self._decoded(progress))
+        return chunks if exact else _all_with_line_feeds(chunks)
 
     def lines(self, progress: Progress | None = None, exact: bool = False) -> Iterator[str]:
         """Each line with its newline, which the last may lack."""
-        held: list[str] = []
-        for chunk in self.chunks(exact, progress):
-            cut = chunk.rfind("\n") + 1
-            if cut:
-                yield from io.StringIO("".join([*held, chunk[:cut]]), newline="")
+        held: list[bytes] = []
+        for chunk in self.utf8_chunks(exact, progress):
+            if cut := chunk.rfind(b"\n") + 1:
+                yield from map(bytes.decode, b"".join([*held, chunk[:cut]]).splitlines(True))
                 held = []
             held.append(chunk[cut:])
-        yield from io.StringIO("".join(held), newline="")
+        yield from map(bytes.decode, b"".join(held).splitlines(True))
 
     def text(self, exact: bool = False) -> str:
         return "".join(self.chunks(exact))
@@ -171,6 +175,28 @@ class TextFile:
                 return
             with xopen(stored, "rb", threads=0) as file:
                 yield file, stored
+
+    def _decoded(self, progress: Progress | None) -> Iterator[tuple[str, bytes | None]]:
+        """Each chunk's text, and its bytes if they are UTF-8 already."""
+        decoder = webencodings.IncrementalDecoder(self._codec(), errors="strict")
+        consumed = self.span[0] if self.span else 0
+        with self.unpacked() as (file, stored):
+            data, mark = self._read(file), codecs.BOM_UTF8
+            if not consumed:
+                self._refuse_binary(data)
+            while True:
+                try:
+                    text = decoder.decode(data, final=not data)
+                except UnicodeError:
+                    raise self._wrongly_encoded(file) from None
+                if progress:
+                    progress.advance(stored.tell() - consumed)
+                consumed = stored.tell()
+                is_utf8 = decoder.encoding and decoder.encoding.codec_info.name == "utf-8"
+                yield text, data.removeprefix(mark) if data and is_utf8 else None
+                if not data:
+                    return
+                data, mark = self._read(file), b""
 
     def _read(self, file: BinaryIO) -> bytes:
         try:

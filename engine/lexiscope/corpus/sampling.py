@@ -63,14 +63,14 @@ def megabytes_to_hold(corpus: Corpus) -> int | None:
 
 def _start_of(shard: Corpus, size: int, progress: Progress) -> Iterator[bytes]:
     """Its first documents. The last may stop short, at the end of a line if it has one."""
-    for document in shard.documents():
+    for document in shard.streams():
         text = bytearray()
-        for chunk in document:
+        for chunk in [document] if isinstance(document, bytes) else document:
             progress.advance(0)
-            text += chunk.encode()
+            text += chunk
             if len(text) > size:
                 end = text.find(b"\n", size) + 1 or len(text)
-                yield bytes(text[:end])
+                yield text[:end].decode(errors="ignore").encode()  # less any half of a character
                 return
         yield bytes(text)
         size -= len(text)

@@ -24,7 +24,6 @@ _Item = TypeVar("_Item")
 
 _WINDOW = 1 << 16
 _LARGEST_TASK = 8  # shards
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 # A reader would take these for a byte order mark, if a range began with one.
 _MARKS = re.compile(rb"\xef\xbb\xbf|\xff\xfe|\xfe\xff")
 
@@ -47,7 +46,7 @@ class Shard(Corpus):
         return iter(items)
 
     def _read(self, cutting: Cutting, exact: bool, progress: Progress | None) -> Iterator[Block]:
-        documents = self.documents(progress, exact)
+        documents = self.streams(progress, exact)
         return read_blocks(documents, cutting, exact, self.resumes, self.breaks_off)
 
 
@@ -104,10 +103,8 @@ def _cuts(file: TextFile, cutting: Cutting, size: int) -> Iterator[int]:
         while start < end:
             stored.seek(start)
             data = stored.read(window + 3)
-            # CRLF stands for LF, and part of a character for white space, each in as many bytes.
-            text = data[:window].replace(b"\r\n", b" \n").decode(errors="surrogateescape")
-            text = _STRAY_BYTE.sub("\v", text)
-            cut = len(text[: cutting.last_cut(text)].encode())
+            # CRLF stands for LF, in as many bytes.
+            cut = cutting.last_cut(data[:window].replace(b"\r\n", b" \n"))
             if cut and not _MARKS.match(data, cut):
                 yield start + cut
                 start += size

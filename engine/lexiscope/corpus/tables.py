@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
-from typing import Any, Literal
+from itertools import islice, pairwise
+from typing import Any, Literal, NamedTuple
 
 from lexiscope.corpus.files import TextFile, unpacked_name
 from lexiscope.errors import InputError
@@ -20,7 +20,7 @@ Layout = Literal["text", "lines", "array", "delimited"]
 """Plain text, JSON Lines, a JSON array, or CSV and its like."""
 
 _ENDING = re.compile(r"\.(\w+)$")
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_JSON = json.JSONDecoder(strict=False)
 _DELIMITERS = ",;\t|"
 _ONE_COLUMN = "\x1f"  # a delimiter that no text has
 _ROWS_ABOVE_HEADER = 20
@@ -29,11 +29,11 @@ _LONGEST_CELL = 2**31 - 1
 
 def read_column(
     file: TextFile, layout: Layout, column: str | None, progress: Progress
-) -> Iterator[str]:
-    """The text of each record of a table."""
+) -> Iterator[bytes]:
+    """The text of each record of a table, in UTF-8."""
     table = _Table(file, column or DEFAULT_COLUMN, progress)
     if layout == "delimited":
-        return table.delimited()
+        return map(str.encode, table.delimited())
     return table.json_lines() if layout == "lines" else table.json_array()
 
 
@@ -66,6 +66,24 @@ def _parsed(line: str) -> Any:
     return None
 
 
+class _Header(NamedTuple):
+    above: int
+    """How many lines lie above it."""
+    delimiter: str
+    cells: list[str]
+    place: int
+    """Which cell names the column."""
+
+
+def _names(row: list[str]) -> list[str]:
+    return [cell for cell in row if cell.strip()]
+
+
+def _width(row: list[str]) -> int:
+    """As far as its last cell that is filled."""
+    return max((place for place, cell in enumerate(row, 1) if cell.strip()), default=0)
+
+
 class _Table:
     def __init__(self, file: TextFile, column: str, progress: Progress) -> None:
         self.file, self.column, self.progress = file, column, progress
@@ -87,24 +105,24 @@ class _Table:
                 return spelled.index(wanted)
         return None
 
-    def json_lines(self) -> Iterator[str]:
+    def json_lines(self) -> Iterator[bytes]:
         for number, line in enumerate(self.file.lines(self.progress), 1):
             if not line.isspace():
                 yield self._text_of(self._json(line, number), number)
 
-    def json_array(self) -> Iterator[str]:
+    def json_array(self) -> Iterator[bytes]:
         records = self._json("".join(self.file.lines(self.progress)), 1)
         return (self._text_of(each, number, "record") for number, each in enumerate(records, 1))
 
     def _json(self, text: str, line: int) -> Any:
         try:
-            return json.loads(text, strict=False)
+            return _JSON.decode(text)
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", "too large or too deep")
             line += getattr(error, "lineno", 1) - 1 if "\n" in text[:-1] else 0
             raise self._fault(line, f"this is not JSON ({cause})") from None
 
-    def _text_of(self, record: Any, number: int, unit: str = "line") -> str:
+    def _text_of(self, record: Any, number: int, unit: str = "line") -> bytes:
         if not isinstance(record, dict):
             raise self._fault(number, "this is not a JSON object", unit)
         if self.column in record:
@@ -115,9 +133,11 @@ class _Table:
             raise self._no_such_column(record, f", {unit} {self.file.lines_before + number},")
         if not isinstance(text, str | None):
             raise self._fault(number, f"{self.column!r} is not a string", unit)
-        if text and not text.isascii() and _LONE_SURROGATE.search(text):
-            raise self._fault(number, "the text has half of a character (a lone surrogate)", unit)
-        return text or ""
+        try:
+            return (text or "").encode()
+        except UnicodeEncodeError:
+            cause = "the text has half of a character (a lone surrogate)"
+            raise self._fault(number, cause, unit) from None
 
     def delimited(self) -> Iterator[str]:
         csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
@@ -151,27 +171,40 @@ class _Table:
         except csv.Error as error:
             raise self._fault(line, f"the row's quotes are wrong ({error})") from None
 
-    def _find_header(self) -> tuple[int, str, list[str], int]:
-        """How many lines lie above it, its delimiter, its names, and the column's place."""
-        found, widest = [], [self.head[0].strip()]
-        for delimiter in _ONE_COLUMN + _DELIMITERS:
-            rows = [next(csv.reader([line], delimiter=delimiter)) for line in self.head]
-            named = [[name for name in row if name.strip()] for row in rows]
-            widest = max(widest, next((n for n in named if len(n) > 1), []), key=len)
-            fullest_above = 0
-            for above, (row, names) in enumerate(zip(rows, named, strict=True)):
-                # A title is narrower than its header. Under a row as wide, this one is data.
-                if (
-                    fullest_above < max(len(names) - 1, 2)
-                    and (place := self.place_in(row)) is not None
-                ):
-                    found.append((above, delimiter, row, place))
-                fullest_above = max(fullest_above, len(names)) if names else 0
+    def _find_header(self) -> _Header:
+        found = [each for mark in _ONE_COLUMN + _DELIMITERS for each in self._headers(mark)]
         if not found:
+            widest = [self.head[0].strip()]
+            for delimiter in _DELIMITERS:
+                named = (_names(row) for _, row in self._first_rows(delimiter))
+                widest = max(widest, next((n for n in named if len(n) > 1), []), key=len)
             raise self._no_such_column(widest, "")
         return max(
-            found, key=lambda header: (sum(map(bool, header[2])), -header[0], len(header[2]))
+            found, key=lambda each: (sum(map(bool, each.cells)), -each.above, len(each.cells))
         )
+
+    def _headers(self, delimiter: str) -> list[_Header]:
+        """The rows that could be the header, if this is the delimiter."""
+        found: list[_Header] = []
+        rows = self._first_rows(delimiter)
+        fullest_above = 0
+        for index, (above, row) in enumerate(rows):
+            # A title is mostly narrower than its header. Under a row as wide, this one is data.
+            stands_out = fullest_above < max(len(_names(row)) - 1, 2)
+            # But a wider row was a title after all, if the table goes on at this one's width.
+            width_below = max((_width(below) for _, below in rows[index + 1 :]), default=0)
+            narrows = bool(found) and _width(row) < _width(found[-1].cells)
+            takes_over = narrows and (0 < width_below <= _width(row) or len(row) == 1)
+            if (stands_out or takes_over) and (place := self.place_in(row)) is not None:
+                found = [*([] if takes_over else found), _Header(above, delimiter, row, place)]
+            fullest_above = max(fullest_above, len(_names(row))) if _names(row) else 0
+        return found
+
+    def _first_rows(self, delimiter: str) -> list[tuple[int, list[str]]]:
+        """Each with the number of lines above it."""
+        reader = csv.reader(self.head, delimiter=delimiter)
+        rows = [(reader.line_num, row) for row in reader]
+        return [(above, row) for (above, _), (_, row) in pairwise([(0, []), *rows])]
 
     def _no_such_column(self, names: Iterable[str], where: str) -> InputError:
         listed = ", ".join(repr(name[:40]) for name in islice(names, 30))

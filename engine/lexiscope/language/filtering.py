@@ -192,7 +192,7 @@ def _scores(
     def score_records(texts: list[str]) -> F64:
         bits, sizes = np.zeros((2, len(texts)))
         # A document of one string is never cut, so each lies whole in one run.
-        for spans, owners in owned_spans(zip(texts), cutting):
+        for spans, owners in owned_spans(map(str.encode, texts), cutting):
             for total, costs in zip((bits, sizes), _costs(model, spans, owners), strict=True):
                 np.add.at(total, owners, costs)
         scores = np.full(len(texts), np.inf)
@@ -215,7 +215,7 @@ def _batches(corpus: Corpus, progress: Progress, size: int) -> Iterator[list[str
     texts: list[str] = []
     held = 0
     for document in corpus.documents(progress):
-        texts.append("".join(document))
+        texts.append(document)
         held += len(texts[-1]) + 1
         if held >= size:
             yield texts

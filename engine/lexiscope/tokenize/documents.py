@@ -46,7 +46,7 @@ class EncodedDocuments:
 
     def texts(self) -> Iterator[str]:
         if self.corpus.unit in (None, "file"):
-            return map("".join, self.corpus.documents(exact=True))
+            return self.corpus.documents(exact=True)
         return self.corpus.sequences()
 
     def rows(self, offsets: bool = False) -> Iterator[list[list[Any]]]:
@@ -133,7 +133,7 @@ def _sequences(corpus: Corpus, progress: Progress) -> Iterator[Block]:
 
 
 def _whole_documents(corpus: Corpus, progress: Progress) -> Iterator[Block]:
-    return (Block.of_texts(["".join(each)]) for each in corpus.documents(progress, exact=True))
+    return (Block.of_texts([each]) for each in corpus.documents(progress, exact=True))
 
 
 def _passages(corpus: Corpus, progress: Progress) -> Iterator[Block]:

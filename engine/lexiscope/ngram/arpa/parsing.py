@@ -114,7 +114,7 @@ def read_sections(file: TextFile, progress: Progress) -> Iterator[Lines]:
 def _runs(file: TextFile, progress: Progress) -> Iterator[tuple[str, Block]]:
     """Each line that starts with a backslash, and with "" each run of other lines."""
     progress.start("Reading", file.size)
-    for block in read_blocks([file.chunks(progress=progress)], RAW_LINES, exact=False):
+    for block in read_blocks([file.utf8_chunks(progress=progress)], RAW_LINES, exact=False):
         commands = np.flatnonzero(block.data[block.starts] == _BACKSLASH).tolist()
         for start, stop in pairwise(sorted({0, len(block), *commands, *(i + 1 for i in commands)})):
             lines = block.sequences(slice(start, stop))

@@ -86,7 +86,7 @@ def _whole_lines(stream: Stream) -> Iterator[bytes]:
     if head.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or (
         b"\n" not in head
     ):
-        chunks = (text.encode() for text in TextFile.at(stream.path).chunks())
+        chunks = TextFile.at(stream.path).utf8_chunks()
     pending: list[bytes] = []
     for chunk in chunks:
         lines, newline, rest = chunk.rpartition(b"\n")
