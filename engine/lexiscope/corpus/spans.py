@@ -9,7 +9,9 @@ from itertools import pairwise, starmap
 import numpy as np
 
 from lexiscope.errors import InputError
-from lexiscope.native.arrays import I64, U8, Flags, bounds_of, spread
+from lexiscope.native.arrays import I64, U8, Flags, Out, bounds_of
+from lexiscope.native.intrinsics import at, load_word, store_word
+from lexiscope.native.jit import kernel
 
 PADDING = 128
 """Spare bytes after the last span, so that a kernel may load a wide word anywhere in it."""
@@ -57,14 +59,11 @@ class Spans:
 
     def joined(self, separator: int | None = None) -> bytes:
         """The strings end to end, each followed by the `separator` byte if there is one."""
-        if self.lengths.sum() > 64 * len(self):  # long strings, which need no index for each byte
-            end = b"" if separator is None else bytes([separator])
-            return b"".join(self[index] + end for index in range(len(self)))
-        if separator is None:
-            return self.data[spread(self.starts, self.ends)].tobytes()
-        joined = self.data[spread(self.starts, self.ends + 1)]
-        joined[np.cumsum(self.lengths + 1) - 1] = separator
-        return joined.tobytes()
+        size = int(self.lengths.sum()) + (separator is not None) * len(self)
+        joined = np.empty(size + 8, np.uint8)
+        starts, ends = np.ascontiguousarray(self.starts), np.ascontiguousarray(self.ends)
+        _join(self.data, starts, ends, -1 if separator is None else separator, joined)
+        return joined[:size].tobytes()
 
     def texts(self) -> list[str]:
         """The strings for people to read. Bytes that make no character appear as `\\xce`."""
@@ -101,3 +100,16 @@ class Pieces(Spans):
     bounds: I64
     places: Spans | None = None
     """Where in the block they came from, if they were rewritten."""
+
+
+@kernel
+def _join(data: U8, starts: I64, ends: I64, separator: int, joined: Out[U8]) -> None:
+    """Copies eight bytes at a time. Any too many are overwritten by what follows."""
+    size = 0
+    for i in range(len(starts)):
+        start, length = starts[i], ends[i] - starts[i]
+        store_word(joined, size, load_word(data, start))
+        for done in range(8, length, 8):
+            store_word(joined, size + done, load_word(data, start + done))
+        joined[at(size + length)] = separator
+        size += length + (separator >= 0)

@@ -140,6 +140,33 @@ def ids_equal(code: Emitter, ids: Any, index: Any, wanted: Any) -> Any:
     return builder.zext(builder.bitcast(equal, code.ir.IntType(ID_LANES)), code.ir.IntType(64))
 
 
+def _least(code: Emitter, lanes: Any) -> Any:
+    kind = lanes.type
+    name = f"llvm.vector.reduce.umin.v{kind.count}i{kind.element.width}"
+    return code.call(name, kind.element, lanes)
+
+
+@intrinsic("int64")
+def least_of_64(code: Emitter, values: Any, index: Any) -> Any:
+    """The least of the 64 unsigned 32-bit values from `values[index]`."""
+    vector = code.ir.VectorType(code.ir.IntType(32), 64)
+    lanes = code.builder.load(code.address(values, index, vector), align=4)
+    return code.builder.zext(_least(code, lanes), code.ir.IntType(64))
+
+
+@intrinsic("int64")
+def least_xor_of_8(code: Emitter, words: Any, index: Any, key: Any) -> Any:
+    """The least `words[index + k] ^ key` for k below 8, taken as unsigned."""
+    lanes = code.builder.load(code.address(words, index, code.ir.VectorType(key.type, 8)), align=8)
+    return _least(code, code.builder.xor(lanes, code.splat(key, 8)))
+
+
+@intrinsic("int64")
+def leading_zeros(code: Emitter, word: Any) -> Any:
+    """How many bits lie above the highest set bit, or 64."""
+    return code.builder.ctlz(word, code.integer(0, 1))
+
+
 @intrinsic("int64")
 def trailing_zeros(code: Emitter, word: Any) -> Any:
     """The position of the lowest set bit, or 64."""

@@ -20,7 +20,10 @@ MAX_PIECES = 1 << 30
 
 _INLINE_BYTES = 11
 _HASHED = 0xFF  # stands for the length of a longer piece
-_BATCH = 64  # lookups whose cache misses overlap
+_BATCH = 256  # lookups whose cache misses overlap
+# By length: the bits of a piece's first word, and of its second, that are its own.
+_HEAD_BITS = np.array([(1 << 8 * n) - 1 if n < 8 else -1 for n in range(_INLINE_BYTES + 2)])
+_TAIL_BITS = np.array([(1 << 8 * max(n - 8, 0)) - 1 for n in range(_INLINE_BYTES + 2)])
 _MIX_A = 0x2545F4914F6CDD1D
 _MIX_B = 0x5851F42D4C957F2D
 
@@ -65,7 +68,7 @@ class PieceTable:
 
     def _look_up(self, pieces: Spans, first: int, numbers: U32, add: bool) -> tuple[int, int]:
         table = self._slots, self._spellings, self._bounds, self._size
-        keys = np.empty(3 * _BATCH, np.int64)
+        keys = np.empty(4 * _BATCH, np.int64)
         return _look_up(*table, pieces.data, pieces.starts, pieces.ends, first, add, keys, numbers)
 
     def _grow(self, length: int) -> None:
@@ -79,12 +82,6 @@ class PieceTable:
             _move_slots(old, self._slots)
 
 
-@inline
-def _first_bytes(word: int, count: int) -> int:
-    """The low `count` bytes of a word, for 0 to 8: two shifts, since one of 64 is undefined."""
-    return word & ~(-1 << 4 * count << 4 * count)
-
-
 @subroutine
 def _hash(data: U8, start: int, end: int) -> int:
     mixed = (end - start) * _MIX_B
@@ -96,14 +93,12 @@ def _hash(data: U8, start: int, end: int) -> int:
 
 
 @inline
-def _key(data: U8, start: int, end: int) -> tuple[int, int]:
-    """A word and 32 bits more, which are never zero: an empty slot's are."""
-    length = end - start
-    if length > _INLINE_BYTES:
-        return _hash(data, start, end), _HASHED
-    head = _first_bytes(load_word(data, start), min(length, 8))
-    tail = _first_bytes(load_word(data, start + 8), max(length - 8, 0))
-    return head, tail << 8 | length + 1
+def _short_key(data: U8, start: int, end: int) -> tuple[int, int]:
+    """A word and 32 bits more, which are never zero: an empty slot's are. That of a longer piece
+    is in no slot."""
+    length = min(end - start, _INLINE_BYTES + 1)
+    tail = load_word(data, start + 8) & _TAIL_BITS[at(length)]
+    return load_word(data, start) & _HEAD_BITS[at(length)], tail << 8 | length + 1
 
 
 @inline
@@ -138,16 +133,37 @@ def _look_up(
     numbers: Out[U32],
 ) -> tuple[int, int]:
     """Number the pieces from `first` on. Returns how far it got before the table was full, and
-    the table's new size."""
+    the table's new size.
+
+    Most pieces are short, known and in their home slot. They are settled first, with no branch to
+    mispredict, and the others are listed for a second look."""
     for batch in range(first, len(starts), _BATCH):
         count = min(_BATCH, len(starts) - batch)
         for k in range(count):
-            head, tail = _key(data, starts[at(batch + k)], ends[at(batch + k)])
+            head, tail = _short_key(data, starts[at(batch + k)], ends[at(batch + k)])
             slot = _home(head, tail, slots)
-            keys[at(3 * k)], keys[at(3 * k + 1)], keys[at(3 * k + 2)] = head, tail, slot
+            keys[at(4 * k)], keys[at(4 * k + 1)], keys[at(4 * k + 2)] = head, tail, slot
             prefetch(slots, slot)
+        others = 0
         for k in range(count):
-            head, tail, slot = keys[at(3 * k)], keys[at(3 * k + 1)], keys[at(3 * k + 2)]
+            head, tail, slot = keys[at(4 * k)], keys[at(4 * k + 1)], keys[at(4 * k + 2)]
+            entry = slots[at(slot + 1)]
+            numbers[at(batch + k)], keys[at(4 * others + 3)] = entry >> 32, k
+            others += (slots[at(slot)] ^ head | entry & 0xFFFFFFFF ^ tail) != 0
+        for other in range(others):
+            k = keys[at(4 * other + 3)]
+            start, end = starts[at(batch + k)], ends[at(batch + k)]
+            if end - start > _INLINE_BYTES:
+                head = _hash(data, start, end)
+                slot = _home(head, _HASHED, slots)
+                keys[at(4 * k)], keys[at(4 * k + 1)], keys[at(4 * k + 2)] = head, _HASHED, slot
+                prefetch(slots, slot)
+        for other in range(others):
+            known = slots[at(keys[at(4 * keys[at(4 * other + 3)] + 2)] + 1)] >> 32
+            prefetch(spellings, bounds[at(known)])
+        for other in range(others):
+            k = keys[at(4 * other + 3)]
+            head, tail, slot = keys[at(4 * k)], keys[at(4 * k + 1)], keys[at(4 * k + 2)]
             start, end = starts[at(batch + k)], ends[at(batch + k)]
             number = MISSING
             while slots[at(slot + 1)]:

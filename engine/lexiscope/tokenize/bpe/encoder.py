@@ -8,9 +8,10 @@ import numpy as np
 from lexiscope.corpus.spans import Block, Spans, utf8
 from lexiscope.native.arrays import I64, U32
 from lexiscope.tokenize.bpe.alphabet import Alphabet, Words
-from lexiscope.tokenize.bpe.merges import NEVER, MergeTable
+from lexiscope.tokenize.bpe.merges import MergeTable
 from lexiscope.tokenize.bpe.piece_cache import PieceCache
 from lexiscope.tokenize.bpe.pipeline import TEXT, Pipeline, Segments
+from lexiscope.tokenize.bpe.ranks import NEVER
 from lexiscope.tokenize.tokenizer import LocatedTokens, Tokens
 from lexiscope.tokenize.vocabulary import Vocabulary
 

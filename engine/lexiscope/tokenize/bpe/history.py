@@ -20,8 +20,8 @@ from lexiscope.errors import require
 from lexiscope.native.arrays import F64, I64, U32, largest
 from lexiscope.progress import Progress
 from lexiscope.tokenize.bpe.counting import PieceCounts
-from lexiscope.tokenize.bpe.merges import NEVER
 from lexiscope.tokenize.bpe.pair_counts import PairCounts
+from lexiscope.tokenize.bpe.ranks import NEVER
 
 if TYPE_CHECKING:
     from lexiscope.tokenize.bpe.model import BPE

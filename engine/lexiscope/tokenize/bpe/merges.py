@@ -9,17 +9,17 @@ from functools import cached_property
 import numpy as np
 
 from lexiscope.native.arrays import I32, I64, U32, Out
-from lexiscope.native.intrinsics import at, prefetch, shift_right
+from lexiscope.native.intrinsics import at, prefetch, trailing_zeros
 from lexiscope.native.jit import inline, kernel, subroutine
 from lexiscope.tokenize.bpe.alphabet import Words
+from lexiscope.tokenize.bpe.ranks import NEVER, rank_of, rank_table
+from lexiscope.tokenize.bpe.short_words import BATCH, LONGEST, ROW, Batch, merge_batch, new_batch
 
 MAX_TOKENS = 2_000_000
-NEVER = (1 << 21) - 1
-"""The rank of a pair that is not in the table. Two ids and a rank fit one word."""
 NO_TOKEN = -1
 
 _WINDOW = 1 << 13
-_MIX = 0x2545F4914F6CDD1D
+_SYMBOLS_PER_CALL = 1 << 19
 _TOKEN, _BEFORE, _AFTER = range(3)
 _NO_LOG = np.zeros(0, np.int32)
 
@@ -48,43 +48,21 @@ class MergeTable:
         return log
 
     def _apply(self, words: Words, steps: int, log: I32) -> Words:
-        longest = int(np.diff(words.bounds).max(initial=1))
-        scratch = np.empty(2 * longest, np.int64), np.empty(3 * longest, np.int32)
+        longest = int((words.bounds[1:] - words.bounds[:-1]).max(initial=1))
+        scratch = np.empty(2 * longest, np.int64), np.empty(3 * longest, np.int32), new_batch()
         ids, starts = np.empty_like(words.ids), np.empty_like(words.starts)
-        bounds = np.zeros_like(words.bounds)
-        table = self._slots, self.result, min(steps, NEVER)
-        _merge(words.ids, words.bounds, words.starts, *table, *scratch, ids, bounds, starts, log)
-        return Words(ids[: bounds[-1]], bounds, starts[: bounds[-1]])
+        bounds = np.zeros(len(words.bounds), np.int64)
+        given = words.ids, words.bounds, words.starts, self._slots, self.result, min(steps, NEVER)
+        word, start, count, window = 0, 0, 0, _WINDOW
+        while word < len(bounds) - 1:
+            word, start, count, window = _merge(
+                *given, *scratch, ids, bounds, starts, log, word, start, count, window
+            )
+        return Words(ids[:count], bounds, starts[:count])
 
     @cached_property
     def _slots(self) -> I64:
-        slots = np.full(2 << len(self).bit_length(), -1, np.int64)
-        _index(self.left, self.right, slots)
-        return slots
-
-
-@inline
-def _slot(slots: I64, left: int, right: int) -> int:
-    """Where a pair is, or would be. A slot holds `left, right, rank`, or has every bit set."""
-    pair = left << 21 | right
-    slot: int = shift_right(pair * _MIX, 36) & len(slots) - 1
-    # One branch, which is seldom taken. `and` would add one on found or not, which is a toss-up.
-    while (slots[at(slot)] >= 0) & (slots[at(slot)] >> 21 != pair):
-        slot = slot + 1 & len(slots) - 1
-    return slot
-
-
-@kernel
-def _index(left: U32, right: U32, slots: Out[I64]) -> None:
-    for rank in range(len(left)):
-        first, second = left[rank] & NEVER, right[rank] & NEVER
-        slots[_slot(slots, first, second)] = first << 42 | second << 21 | rank
-
-
-@inline
-def _rank(slots: I64, left: int, right: int) -> int:
-    rank: int = slots[at(_slot(slots, left, right))] & NEVER
-    return rank
+        return rank_table(self.left, self.right)
 
 
 @inline
@@ -115,7 +93,7 @@ def _merge_run(
         links[at(3 * i + _TOKEN)] = symbols[at(start + i)]
         links[at(3 * i + _BEFORE)], links[at(3 * i + _AFTER)] = i - 1, i + 1
     for i in range(length - 1):
-        rank = _rank(slots, links[at(3 * i + _TOKEN)], links[at(3 * i + 3 + _TOKEN)])
+        rank = rank_of(slots, links[at(3 * i + _TOKEN)], links[at(3 * i + 3 + _TOKEN)])
         tree[at(length + i)] = rank << 32 | i
     tree[2 * length - 1] = NEVER << 32
     for node in range(length - 1, 0, -1):
@@ -131,9 +109,9 @@ def _merge_run(
         if after < length:
             links[at(3 * after + _BEFORE)] = left
         _enter(tree, length, right, NEVER)
-        _enter(tree, length, left, _rank(slots, token, following) if after < length else NEVER)
+        _enter(tree, length, left, rank_of(slots, token, following) if after < length else NEVER)
         if before >= 0:
-            _enter(tree, length, before, _rank(slots, previous, token))
+            _enter(tree, length, before, rank_of(slots, previous, token))
         if len(log):
             row, highest = 4 * (start + right), max(highest, rank)
             log[row], log[row + 1], log[row + 2], log[row + 3] = rank, highest, previous, following
@@ -149,25 +127,45 @@ def _merge(
     steps: int,
     tree: Out[I64],
     links: Out[I32],
+    batch: Batch,
     ids: Out[U32],
     bounds: Out[I64],
     starts: Out[I64],
     log: Out[I32],
-) -> None:
-    """A very long word goes through in windows that fit the cache, each starting on the last
-    token kept of the one before. Where both agree on that token, the result is exact: a row of
-    tokens is right if each two neighbours are. Where they do not, wider windows start again."""
+    word: int,
+    start: int,
+    count: int,
+    window: int,
+) -> tuple[int, int, int, int]:
+    """Do a share of the work, so that Ctrl-C is heard. Returns the last four arguments, with
+    which to go on: the word, the symbol, the count of ids and the size of a window.
+
+    A very long word goes through in windows that fit the cache, each starting on the last token
+    kept of the one before. Where both agree on that token, the result is exact: a row of tokens
+    is right if each two neighbours are. Where they do not, wider windows start again."""
     if 32 * len(symbols) > len(slots):
         # Fetching the whole table in order costs less than missing on most of it at random.
         for slot in range(0, len(slots), 8):
             prefetch(slots, slot)
         for rank in range(0, len(results), 16):
             prefetch(results, rank)
-    for word in range(len(bounds) - 1):
+    work = 0
+    while word < len(bounds) - 1 and work < _SYMBOLS_PER_CALL:
         first, end = symbol_bounds[word], symbol_bounds[word + 1]
-        start, count, window = first, bounds[word], end if len(log) else _WINDOW
-        while start < end:
-            length = min(window, end - start)
+        if word % BATCH == 0 and start == first and not len(log):
+            merge_batch(batch, symbols, symbol_bounds, word, slots, results, steps)
+        if end - first <= LONGEST and not len(log):
+            standing, row = batch.standing[word % BATCH], word % BATCH * ROW
+            while standing:
+                ids[at(count)] = batch.tokens[at(row + trailing_zeros(standing))]
+                if len(starts):
+                    starts[count] = symbol_starts[first + trailing_zeros(standing)]
+                standing &= standing - 1
+                count += 1
+            start, work = end, work + end - first
+        elif start < end:
+            length = end - start if len(log) else min(window, end - start)
+            work += length
             _merge_run(symbols, start, length, slots, results, steps, tree, links, log)
             final = start + length == end
             kept = length if final else length - length // 8
@@ -183,4 +181,7 @@ def _merge(
                 last, position = position, links[at(3 * position + _AFTER)]
                 count += 1
             start, count = (end, count) if final else (start + last, count - 1)
-        bounds[word + 1] = count
+        if start == end:
+            word, window = word + 1, _WINDOW
+            bounds[word] = count
+    return word, start, count, window

@@ -19,9 +19,10 @@ from lexiscope.storage.atomic import PathLike, write_atomically
 from lexiscope.tokenize.bpe.added import AddedToken
 from lexiscope.tokenize.bpe.alphabet import Alphabet
 from lexiscope.tokenize.bpe.learning import MAX_TOKEN_BYTES
-from lexiscope.tokenize.bpe.merges import MAX_TOKENS, NEVER, MergeTable
+from lexiscope.tokenize.bpe.merges import MAX_TOKENS, MergeTable
 from lexiscope.tokenize.bpe.model import BPE
 from lexiscope.tokenize.bpe.pipeline import Pipeline
+from lexiscope.tokenize.bpe.ranks import NEVER
 from lexiscope.tokenize.bpe.splits import SPLITS, named_pattern
 from lexiscope.tokenize.piece_table import MISSING
 from lexiscope.tokenize.vocabulary import Vocabulary
