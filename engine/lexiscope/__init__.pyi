@@ -1,6 +1,5 @@
 from .cluster.connecting import connect as connect
 from .corpus.corpus import Corpus as Corpus
-from .corpus.sampling import sample_corpus as sample_corpus
 from .corpus.splitting import Split as Split
 from .corpus.statistics import CorpusStats as CorpusStats
 from .decode.completion import complete as complete

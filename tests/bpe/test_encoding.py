@@ -38,6 +38,24 @@ def test_a_long_word_in_windows_equals_merging_it_whole():
     assert bpe.tokens(word) == expected
 
 
+def test_merging_goes_on_where_a_call_left_off():
+    """Words of every length about the limit for short ones, and more than one call's worth."""
+    rng = random.Random(3)
+    words = ["".join(rng.choices("abc", k=k)) for k in [*range(140), 700_000, 5, 63, 62]]
+    bpe = lx.BPE.train({words[-4][:3000]: 1}, merges=25)
+    text = "1".join(words)
+    spaced = f" {'  '.join(text)} "
+    for left, right in pairs_of(bpe):
+        spaced = spaced.replace(f" {left}  {right} ", f" {left}{right} ")
+    assert bpe.tokens(text) == spaced.split()
+
+
+@pytest.mark.parametrize("ids", [[1.5], [2**70], [[1, 2]], "12", [None], [-1], 7])
+def test_what_are_not_ids_are_refused(trained, ids):
+    with pytest.raises(lx.SettingError, match="ids"):
+        trained.decode(ids)
+
+
 def test_windows_widen_where_the_end_of_a_word_decides_its_start():
     """Each merge outranks the one on its left, so the pairs are laid from the right."""
     characters = [chr(0x4E00 + i) for i in range(20_001)]

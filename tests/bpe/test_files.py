@@ -83,7 +83,8 @@ def test_exports_that_would_behave_differently_are_refused(lecture, trained, tmp
     twins = lx.BPE.train({"ab": 1}, special_tokens=["ab"])
     refused = [(lecture, "json"), (lecture, "tiktoken"), (twins, "json")]
     refused += [
-        (bpe, "tiktoken") for bpe in (reordered, lowered, trained.with_tokens(["x y"], False))
+        (bpe, "tiktoken")
+        for bpe in (reordered, lowered, trained.with_tokens(["x y"], special=False))
     ]
     for bpe, ending in refused:
         with pytest.raises(lx.SettingError, match="cannot hold"):

@@ -102,7 +102,7 @@ def test_the_same_merges_and_ids_as_huggingface(language, sample, tmp_path, requ
 def test_whole_documents_teach_blank_lines_unless_read_by_line():
     text = "a\n\n\nb\n" * 9
     assert train(text, merges=1).merges()[0].token == "\n\n"
-    assert not lx.BPE.train(lx.Corpus.from_text(text, "line"), merges=1).merges()
+    assert not lx.BPE.train(lx.Corpus.from_text(text, unit="line"), merges=1).merges()
 
 
 @pytest.mark.parametrize("level", ["byte", "char"])

@@ -29,7 +29,7 @@ SAVED = {
 
 
 def sequences(text, unit=None):
-    return list(lx.Corpus.from_text(text, unit).sequences())
+    return list(lx.Corpus.from_text(text, unit=unit).sequences())
 
 
 @pytest.mark.parametrize("name", SAVED)
@@ -100,7 +100,7 @@ documents = st.lists(st.text("ab é夜.A\n\n\r\t", max_size=60), min_size=1, max
 @given(documents, st.sampled_from(["line", "paragraph", "sentence", "file"]), st.integers(4, 20))
 def test_where_blocks_are_cut_changes_nothing(monkeypatch, texts, unit, chunk):
     def read():
-        blocks = list(lx.Corpus.from_text([*texts, "end"], unit).blocks())
+        blocks = list(lx.Corpus.from_text([*texts, "end"], unit=unit).blocks())
         return [
             (text, opens) for b in blocks for text, opens in zip(b.texts(), b.opens, strict=True)
         ]
@@ -123,6 +123,28 @@ def test_exact_passages_are_the_documents(monkeypatch, texts, chunk):
         for text, opens in zip(block.texts(), block.opens, strict=True):
             found.append(text if opens else found.pop() + text)
     assert found == texts
+
+
+@pytest.mark.parametrize("unit", ["line", "file"])
+@pytest.mark.parametrize("rule", ["words", "whitespace", "chars"])
+def test_a_long_sequence_is_tokenized_the_same_in_parts(monkeypatch, rule, unit):
+    line = "Dr. Lee isn’t at www.a.com or J. K. in é夜 <unk> the end. " * 30
+    corpus = lx.Corpus.from_text([f"short\n{line}\n\n \nb\n{line}", "x" * 200, line], unit=unit)
+
+    def tokenized(tokenizer):
+        tokens = lx.tokenize_corpus(corpus, tokenizer)
+        columns = [column.tolist() for column in (tokens.ids, tokens.bounds, tokens.opens)]
+        return tokens.tokenizer, (columns, tokens.text_bytes)
+
+    known, whole = tokenized(rule)
+    for chunk in (5, 16, 37):
+        monkeypatch.setattr(files, "CHUNK_BYTES", chunk)
+        assert tokenized(rule)[1] == tokenized(known)[1] == whole
+
+
+@pytest.mark.parametrize("text", ["a", "é", "ab", "夜"])
+def test_a_file_shorter_than_a_byte_order_mark(text):
+    assert sequences(text) == [text]
 
 
 def test_paragraphs_join_hard_wrapped_lines():

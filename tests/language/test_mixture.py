@@ -148,5 +148,5 @@ def test_a_training_file_is_known_however_it_is_saved(tmp_path):
     assert model.was_trained_on(lx.Corpus.read(tmp_path / "a.gz"))
     (tmp_path / "long.txt").write_text("".join(f"line {i}\n" for i in range(9000)))
     long = lx.Corpus.read(tmp_path / "long.txt")
-    assert lx.NgramModel.train(lx.sample_corpus(long, 8192)).was_trained_on(long)
+    assert lx.NgramModel.train(long.sample(8192)).was_trained_on(long)
     assert not model.was_trained_on(lx.Corpus.from_text("owls sleep"))

@@ -137,7 +137,7 @@ class OpenText:
             size = f"{megabytes}MB"
             progress.note(f"{self.name} is too large for memory: this is a sample of {size}.")
         limit = byte_count(size, "--sample-size")
-        if limit is None or (sample := lx.sample_corpus(whole, limit, progress)) is whole:
+        if limit is None or (sample := whole.sample(limit, progress=progress)) is whole:
             return self
         return replace(self, sample_size=size, _made={"corpus": sample}, _locks={})
 

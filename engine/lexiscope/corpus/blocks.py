@@ -1,12 +1,13 @@
 """Text files in, blocks of sequences out: long files are cut and short ones packed together."""
 
 from collections.abc import Generator, Iterable, Iterator
+from itertools import chain, pairwise
 
 import numpy as np
 
 from lexiscope.corpus import files
 from lexiscope.corpus.spans import Block, Spans, padded
-from lexiscope.corpus.units import Cutting
+from lexiscope.corpus.units import PASSAGES, Cutting
 from lexiscope.native.arrays import I64, U8, Flags, Out, bounds_of
 from lexiscope.native.jit import kernel
 from lexiscope.native.memory import require_memory
@@ -50,6 +51,24 @@ def owned_spans(
                 parts, owners, size = [], [], 0
     if parts:
         yield from _pack(parts, owners, cutting, exact)
+
+
+def in_passages(block: Block) -> Iterator[tuple[Block, bool]]:
+    """A block of very long sequences, cut between words so that threads can share it. With each
+    part comes whether its first sequence began in the part before."""
+    size = files.CHUNK_BYTES
+    if len(block.data) <= 4 * size:
+        yield block, False
+        return
+    end = int(block.ends[-1])
+    windows = ((at, block.data[at : at + size].tobytes()) for at in range(0, end - size, size))
+    cuts = (at + cut for at, window in windows if (cut := PASSAGES.last_cut(window)))
+    for start, stop in pairwise(chain([0], cuts, [end])):
+        inside = slice(block.ends.searchsorted(start, "right"), block.starts.searchsorted(stop))
+        if len(part := block.sequences(inside)):
+            starts, ends = part.starts.clip(start) - start, part.ends.clip(max=stop) - start
+            data = padded(block.data[start:stop].data)
+            yield Block(data, starts, ends, part.opens), bool(part.starts[0] < start)
 
 
 def _parts(document: Document, cutting: Cutting, end_lines: bool) -> Iterator[bytes]:

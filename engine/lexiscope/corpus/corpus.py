@@ -78,12 +78,19 @@ class Corpus:
 
     @classmethod
     def from_text(
-        cls, text: str | Iterable[str], unit: Unit | None = None, name: str = "The text"
+        cls, text: str | Iterable[str], *, unit: Unit | None = None, name: str = "The text"
     ) -> Corpus:
         """A corpus of one document, or of one for each string."""
         documents = [text] if isinstance(text, str) else text
         files = tuple(TextFile(name, utf8(document)) for document in documents)
         return cls(name, files, unit, plain=True)
+
+    def sample(self, size: int, *, progress: Progress | None = None) -> Corpus:
+        """About `size` bytes of whole lines from all through the text, held in memory, and the
+        same each time. A smaller corpus is kept whole."""
+        from lexiscope.corpus.sampling import take_sample
+
+        return take_sample(self, size, progress or Progress())
 
     @staticmethod
     def check(value: object) -> None:

@@ -36,11 +36,10 @@ class Sample(Corpus):
         return self.whole.openings
 
 
-def sample_corpus(corpus: Corpus, size: int, progress: Progress | None = None) -> Corpus:
-    """About `size` bytes of text, held in memory, and the same each time. It is the start of each
-    of many shards, so of one compressed file it is the start. A smaller corpus is kept whole."""
+def take_sample(corpus: Corpus, size: int, progress: Progress) -> Corpus:
+    """The start of each of many shards. So of one compressed file, it is the start."""
     require(size >= _LEAST_TAKEN, f"--sample-size must be at least {_LEAST_TAKEN // 1024}KiB.")
-    progress, total = progress or Progress(), corpus.size
+    total = corpus.size
     if total <= size and not any(file.is_compressed for file in corpus.files):
         return corpus
     corpus.announce(progress)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise, starmap
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 
 from lexiscope.errors import InputError
-from lexiscope.native.arrays import I64, U8, Flags, Out, bounds_of
+from lexiscope.native.arrays import I64, U8, Flags, Out
 from lexiscope.native.intrinsics import at, load_word, store_word
 from lexiscope.native.jit import kernel
 
@@ -41,7 +41,7 @@ class Spans:
     @staticmethod
     def of(strings: Iterable[bytes]) -> Spans:
         parts = list(strings)
-        bounds = bounds_of(np.fromiter(map(len, parts), np.int64, len(parts)))
+        bounds = np.fromiter(accumulate(map(len, parts), initial=0), np.int64, len(parts) + 1)
         return Spans(padded(*parts), bounds[:-1], bounds[1:])
 
     def __len__(self) -> int:

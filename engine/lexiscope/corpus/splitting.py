@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import io
 import shutil
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
+from lexiscope.corpus.blocks import NEWLINE
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.files import TextFile
+from lexiscope.corpus.spans import Spans
 from lexiscope.errors import InputError, require
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike, check_output, user_path, write_atomically
@@ -25,6 +30,7 @@ class Split(NamedTuple):
     def of(
         cls,
         corpus: Corpus,
+        *,
         valid: float = 0.1,
         test: float = 0.1,
         seed: int = 1,
@@ -37,27 +43,27 @@ class Split(NamedTuple):
             "--valid and --test must be above 0, and sum to less than 1.",
         )
         require(0 <= seed < 2**64, "--seed must be 0 or more.")
-        lines = [
-            block[i].replace(b"\n", b" ") + b"\n"
-            for block in corpus.blocks(progress)
-            for i in range(len(block))
-        ]
-        hashes = np.fromiter((xxh3_64_intdigest(line, seed) for line in lines), np.uint64)
-        distinct = np.unique(hashes)
+        Corpus.check(corpus)
+        blocks = list(map(_on_single_lines, corpus.blocks(progress)))
+        hashes = [_hashes(block, seed) for block in blocks]
+        ordered = np.sort(np.concatenate(hashes))
+        distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
         if len(distinct) < 3:
             raise InputError(f"{corpus.name} has under three different sequences. Use more text.")
         tests = min(max(round(test * len(distinct)), 1), len(distinct) - 2)
         valids = min(max(round(valid * len(distinct)), 1), len(distinct) - 1 - tests)
-        owners = np.searchsorted(distinct[[-tests - valids, -tests]], hashes, side="right")
+        limits = distinct[[-tests - valids, -tests]]
+        owners = [limits.searchsorted(each, side="right") for each in hashes]
 
         def part(index: int) -> Corpus:
             name = f"{corpus.name} ({cls._fields[index]} part, seed {seed})"
-            text = b"".join([lines[i] for i in np.flatnonzero(owners == index).tolist()])
+            dealt = zip(blocks, owners, strict=True)
+            text = b"".join(block.take(owner == index).joined(NEWLINE) for block, owner in dealt)
             return Corpus(name, (TextFile(name, text),), plain=True)
 
         return cls(*map(part, range(3)))
 
-    def save(self, folder: PathLike, inputs: Corpus | None = None) -> list[Path]:
+    def save(self, folder: PathLike, *, inputs: Corpus | None = None) -> list[Path]:
         """Write train.txt, valid.txt and test.txt, none of which may be among the `inputs`."""
         paths = [user_path(folder) / f"{name}.txt" for name in self._fields]
         try:
@@ -70,3 +76,14 @@ class Split(NamedTuple):
             with write_atomically(path) as file, part.files[0].open() as text:
                 shutil.copyfileobj(text, file)
         return paths
+
+
+def _on_single_lines(block: Spans) -> Spans:
+    data = np.where(block.data == NEWLINE, np.uint8(ord(" ")), block.data)
+    return Spans(data, block.starts, block.ends)
+
+
+def _hashes(lines: Spans, seed: int) -> NDArray[np.uint64]:
+    """Of each line with its newline."""
+    ended = io.BytesIO(lines.joined(NEWLINE))
+    return np.fromiter(map(xxh3_64_intdigest, ended, repeat(seed)), np.uint64, len(lines))

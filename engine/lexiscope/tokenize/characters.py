@@ -4,7 +4,8 @@ from lexiscope.corpus.spans import Block, Pieces
 from lexiscope.native.arrays import I64, U8, Out
 from lexiscope.native.intrinsics import load_word
 from lexiscope.native.jit import inline, kernel
-from lexiscope.tokenize.lookup import UNKNOWN, LookupTokenizer, scan
+from lexiscope.tokenize.lookup import UNKNOWN, LookupTokenizer
+from lexiscope.tokenize.scanning import scan
 from lexiscope.tokenize.unicode import character_width
 
 UNKNOWN_LENGTH = len(UNKNOWN)

@@ -9,6 +9,7 @@ from lexiscope.corpus.corpus import Corpus
 from lexiscope.errors import InputError
 from lexiscope.progress import Progress
 from lexiscope.tokenize.documents import encode_documents
+from lexiscope.tokenize.tokenized import count_ids
 from lexiscope.tokenize.tokenizer import Tokenizer
 from lexiscope.tokenize.whitespace import Whitespace
 
@@ -33,7 +34,7 @@ def compare_tokenizers(
     progress: Progress | None = None,
 ) -> list[TokenizerFit]:
     """Each tokenizer on the same documents, read as `encode_documents` reads them."""
-    progress = progress or Progress()
+    Corpus.check(corpus)
     whole = corpus.unit in (None, "file")
     words = size = 0
     for block in corpus.passages(progress, exact=True) if whole else corpus.blocks(progress):
@@ -45,7 +46,7 @@ def compare_tokenizers(
     for name, tokenizer in tokenizers.items():
         counts = np.zeros(tokenizer.size, np.int64)
         for run in encode_documents(tokenizer, corpus, threads=threads, progress=progress).runs():
-            np.add.at(counts, run, 1)
+            counts += count_ids(run, tokenizer.size)
         tokens = int(counts.sum())
         unknown = 0 if tokenizer.unknown_id is None else int(counts[tokenizer.unknown_id])
         real = tokenizer.vocabulary.spellings.lengths > 0

@@ -9,7 +9,7 @@ import numpy as np
 
 from lexiscope.corpus.spans import Pieces, Spans, padded
 from lexiscope.native.arrays import bounds_of, spread
-from lexiscope.tokenize.piece_table import PieceTable
+from lexiscope.tokenize.piece_table import number_pieces
 
 _ENDING = re.compile(r"(?i)(.*\w)(n['’]t|['’](?:re|ve|ll|m))")
 _IN_FULL = {"nt": "not", "re": "are", "ve": "have", "ll": "will", "m": "am"}
@@ -39,9 +39,8 @@ def expand_pieces(pieces: Pieces) -> Pieces:
     """The new words are spelled after the block's text, and placed where their contraction was."""
     data, ends = pieces.data, pieces.ends
     marked = np.isin(data[ends - 2], _LAST_BYTES) | np.isin(data[ends - 3], _LAST_BYTES)
-    distinct = PieceTable()
-    numbers = distinct.add(pieces.take(marked))
-    expansions = [expand(word) for word in distinct.pieces.texts()]
+    distinct, numbers = number_pieces(pieces.take(marked))
+    expansions = [expand(word) for word in distinct.texts()]
     words = Spans.of(word.encode() for expansion in expansions for word in expansion)
     firsts = bounds_of(np.array([len(expansion) for expansion in expansions], np.int64))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.spans import Block
 from lexiscope.corpus.units import PASSAGES, UNITS
 from lexiscope.errors import SettingError, require
-from lexiscope.native.arrays import U16, U32
+from lexiscope.native.arrays import I64, U16, U32
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike, write_atomically
 from lexiscope.tokenize.bpe.model import BPE
@@ -37,12 +38,13 @@ class EncodedDocuments:
 
     def __iter__(self) -> Iterator[U32]:
         """The ids of each document. All but the last end in the separator."""
-        parts: list[U32] = []
-        for ids, last in self._runs():
-            parts.append(ids)
-            if last:
-                yield np.concatenate(parts)
-                parts = []
+        held: list[U32] = []
+        for ids, ends in self._runs():
+            start = 0
+            for end in ends.tolist():
+                yield np.concatenate([*held, ids[start:end]])
+                held, start = [], end
+            held.append(ids[start:])
 
     def texts(self) -> Iterator[str]:
         if self.corpus.unit in (None, "file"):
@@ -56,10 +58,7 @@ class EncodedDocuments:
             yield from ([ids.tolist(), spelled[ids].tolist()] for ids in self)
             return
         for ids, text in zip(self, self.texts(), strict=True):
-            if isinstance(self.tokenizer, BPE):
-                places = self.tokenizer.offsets(text, special=self.special)
-            else:
-                places = self.tokenizer.offsets(text)
+            places = self.tokenizer.offsets(text, special=self.special)
             starts, ends = np.array(places, np.int64).reshape(-1, 2).T.tolist()
             yield [ids.tolist(), spelled[ids].tolist(), starts, ends]
 
@@ -70,7 +69,7 @@ class EncodedDocuments:
     def array(self) -> U16 | U32:
         """All the ids, in the narrowest unsigned type that holds any of the tokenizer's."""
         # A generous guess costs nothing: memory that is never written is never taken.
-        ids: U32 = np.empty(sum(file.size for file in self.corpus.files) // 2, self._element)
+        ids: U32 = np.empty(self.corpus.size // 2, self._element)
         count = 0
         for run in self.runs():
             if count + len(run) > len(ids):
@@ -98,32 +97,23 @@ class EncodedDocuments:
     def _element(self) -> type:
         return np.uint16 if self.tokenizer.size <= 1 << 16 else np.uint32
 
-    def _runs(self) -> Iterator[tuple[U32, bool]]:
-        """Each run, and whether it ends its document."""
-        begun = False
-        for tokens in self._encoded():
-            bounds = tokens.bounds.tolist()
-            for sequence, opens in enumerate(tokens.opens.tolist()):
-                if opens:
-                    if begun:
-                        yield np.array(self.after + self.separator, np.uint32), True
-                    yield np.array(self.before, np.uint32), False
-                    begun = True
-                yield tokens.ids[bounds[sequence] : bounds[sequence + 1]], False
-        yield np.array(self.after, np.uint32), True
+    def _runs(self) -> Iterator[tuple[U32, I64]]:
+        """Each run, and the places in it where a document ends."""
+        closing = self.after + self.separator
+        between = np.array(closing + self.before, np.uint32)
+        yield np.array(self.before, np.uint32), np.zeros(0, np.int64)
+        for number, tokens in enumerate(self._encoded()):
+            ids, openings = tokens.ids, tokens.bounds[:-1][tokens.opens][number == 0 :]
+            if len(between) and len(openings):
+                ids = np.insert(ids, openings.repeat(len(between)), np.tile(between, len(openings)))
+            yield ids, openings + len(between) * np.arange(len(openings)) + len(closing)
+        yield np.array(self.after, np.uint32), np.array([len(self.after)])
 
     def _encoded(self) -> Iterator[Tokens]:
-        corpus, tokenizer, special = self.corpus, self.tokenizer, self.special
-
-        def encode(block: Block) -> Tokens:
-            if isinstance(tokenizer, BPE):
-                return tokenizer.encode_block(block, special)
-            tokens = tokenizer.encode_block(block)
-            return Tokens(tokens.ids, tokens.bounds, tokens.opens)
-
+        corpus, encode = self.corpus, partial(self.tokenizer.encode_block, special=self.special)
         if corpus.unit not in (None, "file"):
             return self.workers.over(corpus, _sequences, encode, corpus.cutting)
-        if isinstance(tokenizer, BPE) and not tokenizer.pipeline.reads_passages(special):
+        if not self.tokenizer.reads_passages(self.special):
             return self.workers.over(corpus, _whole_documents, encode, UNITS["file"])
         return self.workers.over(corpus, _passages, encode, PASSAGES)
 
@@ -155,6 +145,7 @@ def encode_documents(
 
     `separator` is a token to put between documents. `special` and `template` are `BPE.encode`'s.
     """
+    Corpus.check(corpus)
     before: list[int] = []
     after: list[int] = []
     if isinstance(tokenizer, BPE):

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import copy
 from abc import abstractmethod
-from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 
 from lexiscope.corpus.spans import Block, Pieces, Spans, padded
 from lexiscope.storage.record import Record
-from lexiscope.tokenize.piece_table import MISSING, PieceTable
+from lexiscope.tokenize.piece_table import MISSING, number_pieces
 from lexiscope.tokenize.tokenizer import LocatedTokens, Tokenizer
 from lexiscope.tokenize.vocabulary import Ids, Vocabulary
 
@@ -21,21 +20,13 @@ UNKNOWN_ID = 0
 _SEPARATOR = 0xFF  # no UTF-8 text holds this byte
 
 
-def scan(block: Spans, scanner: Callable[..., None], *tables: Any) -> Pieces:
-    """Run a kernel `scanner(data, starts, ends, piece_starts, piece_ends, bounds, *tables)`."""
-    starts, ends = np.empty((2, len(block.data)), np.int64)
-    bounds = np.zeros(len(block) + 1, np.int64)
-    scanner(block.data, block.starts, block.ends, starts, ends, bounds, *tables)
-    return Pieces(block.data, starts[: bounds[-1]], ends[: bounds[-1]], bounds)
-
-
 class LookupTokenizer(Tokenizer):
     """A new one knows only `<unk>`: training a model gives it a vocabulary."""
 
     unknown_id = UNKNOWN_ID
     keeps_spacing = False
 
-    def __init__(self, lowercase: bool = False) -> None:
+    def __init__(self, *, lowercase: bool = False) -> None:
         self.lowercase = lowercase
         self.vocabulary = Vocabulary.of([UNKNOWN])
 
@@ -81,15 +72,17 @@ class LookupTokenizer(Tokenizer):
         other.vocabulary = vocabulary
         return other
 
-    def locate_block(self, block: Block) -> LocatedTokens:
+    def reads_passages(self, special: bool = False) -> bool:
+        return True
+
+    def locate_block(self, block: Block, special: bool = False) -> LocatedTokens:
         pieces = self.cut(block)
         ids = self.vocabulary.find(pieces)
         missed = np.flatnonzero(ids == MISSING)
         if self.changes_text and len(missed):
             # Most pieces are already in normal form, so only the distinct misses are rewritten.
-            distinct = PieceTable(len(missed) // 2)
-            numbers = distinct.add(pieces.take(missed))
-            ids[missed] = self.vocabulary.find(self.normalized(distinct.pieces))[numbers]
+            distinct, numbers = number_pieces(pieces.take(missed))
+            ids[missed] = self.vocabulary.find(self.normalized(distinct))[numbers]
             missed = missed[ids[missed] == MISSING]
         ids[missed] = UNKNOWN_ID
         places = pieces if pieces.places is None else pieces.places

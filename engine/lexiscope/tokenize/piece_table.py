@@ -82,6 +82,13 @@ class PieceTable:
             _move_slots(old, self._slots)
 
 
+def number_pieces(pieces: Spans) -> tuple[Spans, U32]:
+    """The distinct pieces in the order in which they come, and the number of each among them."""
+    table = PieceTable(min(len(pieces) // 5, 1 << 16))
+    numbers = table.add(pieces)
+    return table.pieces, numbers
+
+
 @subroutine
 def _hash(data: U8, start: int, end: int) -> int:
     mixed = (end - start) * _MIX_B

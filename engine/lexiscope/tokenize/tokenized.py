@@ -8,12 +8,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
-from typing import TYPE_CHECKING
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from lexiscope.cluster.workers import Workers
+from lexiscope.corpus.blocks import in_passages
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.spans import Block, Pieces, Spans
 from lexiscope.errors import SettingError, require
@@ -26,7 +27,7 @@ from lexiscope.storage.atomic import PathLike
 from lexiscope.storage.scratch import USUAL_LIMIT, Growing, Scratch
 from lexiscope.tokenize.characters import Characters
 from lexiscope.tokenize.lookup import UNKNOWN, UNKNOWN_ID, LookupTokenizer
-from lexiscope.tokenize.piece_table import PieceTable
+from lexiscope.tokenize.piece_table import PieceTable, number_pieces
 from lexiscope.tokenize.tokenizer import Tokenizer, Tokens
 from lexiscope.tokenize.vocabulary import Vocabulary
 from lexiscope.tokenize.whitespace import Whitespace
@@ -63,7 +64,7 @@ def choose_tokenizer(
     choice: TokenizerChoice, lowercase: bool | None = None, split: str | None = None
 ) -> Tokenizer:
     if isinstance(choice, str) and choice in RULES:
-        return RULES[choice]() if lowercase is None else RULES[choice](lowercase)
+        return RULES[choice]() if lowercase is None else RULES[choice](lowercase=lowercase)
     tokenizer = choice if isinstance(choice, Tokenizer) else load(choice, Tokenizer, split=split)
     require(
         lowercase in (None, tokenizer.normalize("A") == "a"),
@@ -101,12 +102,11 @@ def tokenize_corpus(
     if isinstance(corpus, TokenizedCorpus):
         return corpus
 
-    def encode(block: Block) -> tuple[Tokens, int]:
-        tokens = chosen.encode_block(block)
-        return Tokens(tokens.ids, tokens.bounds, tokens.opens), _text_bytes(block)
+    def encode(part: tuple[Block, bool]) -> _Run:
+        return _Run.of(chosen.encode_block(part[0]), *part)
 
-    encoded = workers.over(corpus, Corpus.blocks, encode, corpus.cutting)
-    return _gather(corpus, chosen, encoded, scratch)
+    read = _passages if chosen.reads_passages() else _sequences
+    return _gather(corpus, chosen, workers.over(corpus, read, encode, corpus.cutting), scratch)
 
 
 def token_texts(
@@ -134,24 +134,39 @@ def count_ids(ids: U32, size: int) -> I64:
     return counts
 
 
-def _text_bytes(block: Block) -> int:
-    return int(block.lengths.sum()) + len(block)
+class _Run(NamedTuple):
+    tokens: Tokens
+    text_bytes: int
+    resumes: bool
+    """Whether its first sequence is the rest of the one before."""
+
+    @staticmethod
+    def of(tokens: Tokens, block: Block, resumes: bool) -> _Run:
+        return _Run(tokens, int(block.lengths.sum()) + len(block) - resumes, resumes)
+
+
+def _sequences(corpus: Corpus, progress: Progress) -> Iterator[tuple[Block, bool]]:
+    return ((block, False) for block in corpus.blocks(progress))
+
+
+def _passages(corpus: Corpus, progress: Progress) -> Iterator[tuple[Block, bool]]:
+    return chain.from_iterable(map(in_passages, corpus.blocks(progress)))
 
 
 def _gather(
-    corpus: Corpus, tokenizer: Tokenizer, encoded: Iterable[tuple[Tokens, int]], scratch: Scratch
+    corpus: Corpus, tokenizer: Tokenizer, runs: Iterable[_Run], scratch: Scratch
 ) -> TokenizedCorpus:
     limit = min(scratch.limit, USUAL_LIMIT)
     ids = Growing(np.uint32, replace(scratch, limit=limit))
     by_sequence = replace(scratch, limit=limit // 8)
     bounds, opens = Growing(np.int64, by_sequence), Growing(np.bool_, by_sequence)
-    bounds.append(np.zeros(1))
     text_bytes = 0
-    for tokens, size in encoded:
-        bounds.append(len(ids) + tokens.bounds[1:])
+    for tokens, size, resumes in runs:
+        bounds.append(len(ids) + tokens.bounds[resumes:-1])
         ids.append(tokens.ids)
-        opens.append(tokens.opens)
+        opens.append(tokens.opens[resumes:])
         text_bytes += size
+    bounds.append(np.array([len(ids)]))
     columns = ids.finish(), bounds.finish(), opens.finish()
     return TokenizedCorpus(*columns, tokenizer, corpus, text_bytes)
 
@@ -162,16 +177,16 @@ def _learn(
     """Number the pieces as they are spelled, in each block and then in the whole corpus. Then
     turn those numbers into ids."""
 
-    def number(block: Block) -> tuple[Spans, Tokens, int]:
+    def number(part: tuple[Block, bool]) -> tuple[Spans, _Run]:
+        block, resumes = part
         pieces = rule.cut(block)
-        own = PieceTable(min(len(pieces) // 5, 1 << 16))
-        tokens = Tokens(own.add(pieces), pieces.bounds, block.opens)
-        return own.pieces, tokens, _text_bytes(block)
+        distinct, numbers = number_pieces(pieces)
+        return distinct, _Run.of(Tokens(numbers, pieces.bounds, block.opens), block, resumes)
 
-    def renumbered() -> Iterator[tuple[Tokens, int]]:
-        for own, tokens, size in workers.over(corpus, Corpus.blocks, number, corpus.cutting):
-            _renumber(tokens.ids, spellings.add(own))
-            yield tokens, size
+    def renumbered() -> Iterator[_Run]:
+        for distinct, run in workers.over(corpus, _passages, number, corpus.cutting):
+            _renumber(run.tokens.ids, spellings.add(distinct))
+            yield run
 
     spellings = PieceTable(1 << 14)
     numbered = _gather(corpus, rule, renumbered(), scratch)

@@ -57,12 +57,17 @@ class Tokenizer(Model):
     """Whether white space is part of the tokens, or only lies between them."""
 
     @abstractmethod
-    def locate_block(self, block: Block) -> LocatedTokens:
+    def locate_block(self, block: Block, special: bool = False) -> LocatedTokens:
         """Encode each sequence, and say where in the text each token lies."""
 
-    def encode_block(self, block: Block) -> Tokens:
+    def encode_block(self, block: Block, special: bool = False) -> Tokens:
         """The ids alone, which a tokenizer may have a faster way to."""
-        return self.locate_block(block)
+        located = self.locate_block(block, special)
+        return Tokens(located.ids, located.bounds, located.opens)
+
+    @abstractmethod
+    def reads_passages(self, special: bool = False) -> bool:
+        """Whether a long text may be cut between words or lines with no change of ids."""
 
     @abstractmethod
     def decode(self, ids: Ids) -> str:
@@ -80,19 +85,20 @@ class Tokenizer(Model):
         """Whether the two make the same tokens of any text, but for which they call unknown."""
         return self.label == other.label and self.vocabulary == other.vocabulary
 
-    def encode(self, text: str) -> list[int]:
-        ids: list[int] = self.encode_block(Block.of_texts([text])).ids.tolist()
+    def encode(self, text: str, *, special: bool = False) -> list[int]:
+        """`special` reads `<|endoftext|>` and its like as tokens, if this tokenizer has any."""
+        ids: list[int] = self.encode_block(Block.of_texts([text]), special).ids.tolist()
         return ids
 
-    def tokens(self, text: str) -> list[str]:
+    def tokens(self, text: str, *, special: bool = False) -> list[str]:
         """The tokens of a text as the vocabulary spells them."""
-        return self.vocabulary.texts(self.encode(text))
+        return self.vocabulary.texts(self.encode(text, special=special))
 
-    def offsets(self, text: str) -> list[tuple[int, int]]:
-        """For each token, the slice of `text` that it came from. Tokens that share one
-        character each cover the whole of it."""
+    def offsets(self, text: str, *, special: bool = False) -> list[tuple[int, int]]:
+        """For each token, the slice of `text` that it came from. Tokens that share a character
+        each cover the whole of it, and a lone `</w>` covers nothing."""
         block = Block.of_texts([text])
-        located = self.locate_block(block)
+        located = self.locate_block(block, special)
         characters_begun = ((block.data & 0xC0) != 0x80).cumsum()
         starts = characters_begun[located.starts] - 1
         ends = characters_begun[located.ends - 1]

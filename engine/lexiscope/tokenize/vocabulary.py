@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from lexiscope.corpus.spans import Spans, padded, utf8
-from lexiscope.errors import SettingError
+from lexiscope.errors import SettingError, require
 from lexiscope.native.arrays import I64, U32, bounds_of
 from lexiscope.storage.record import Record
 from lexiscope.tokenize.piece_table import MISSING, PieceTable
@@ -38,14 +38,18 @@ class Vocabulary:
 
     def take(self, ids: Ids) -> Spans:
         """The spellings of these ids, which are checked."""
-        wanted = np.asarray(ids, np.int64)
+        wanted = np.asarray(ids)
+        require(
+            wanted.ndim == 1 and (wanted.dtype.kind in "iu" or not len(wanted)),
+            "Token ids are a flat list or array of whole numbers, as `encode` gives them.",
+        )
         outside = wanted[(wanted < 0) | (wanted >= len(self))]
         if len(outside):
             raise SettingError(
                 f"There is no token {outside[0]}: this tokenizer's ids run from 0 to "
                 f"{len(self) - 1}. Use the tokenizer that made them."
             )
-        return self.spellings.take(wanted)
+        return self.spellings.take(wanted.astype(np.int64, copy=False))
 
     def texts(self, ids: Ids) -> list[str]:
         return self.take(ids).texts()

@@ -4,7 +4,8 @@ from lexiscope.corpus.spans import Block, Pieces
 from lexiscope.native.arrays import I64, U8, Out
 from lexiscope.native.intrinsics import at, bytes_between, shift_right, trailing_zeros
 from lexiscope.native.jit import inline, kernel
-from lexiscope.tokenize.lookup import LookupTokenizer, scan
+from lexiscope.tokenize.lookup import LookupTokenizer
+from lexiscope.tokenize.scanning import scan
 
 
 class Whitespace(LookupTokenizer):

@@ -12,7 +12,7 @@ from lexiscope.native.arrays import I64, U8, U16, Out
 from lexiscope.native.intrinsics import at, bytes_between, load_word, trailing_zeros
 from lexiscope.native.jit import inline, kernel, subroutine
 from lexiscope.tokenize.characters import UNKNOWN_LENGTH, spells_unknown
-from lexiscope.tokenize.lookup import scan
+from lexiscope.tokenize.scanning import scan
 from lexiscope.tokenize.unicode import (
     JOINER,
     LETTER,

@@ -28,8 +28,8 @@ class Words(LookupTokenizer):
     kind = "words"
     changes_text = True
 
-    def __init__(self, lowercase: bool = True, expand_contractions: bool = False) -> None:
-        super().__init__(lowercase)
+    def __init__(self, *, lowercase: bool = True, expand_contractions: bool = False) -> None:
+        super().__init__(lowercase=lowercase)
         self.expand_contractions = expand_contractions
 
     @property

@@ -49,7 +49,9 @@ def split(
     """
     text = reading.corpus(*corpus)
     with reporting() as progress:
-        paths = lx.Split.of(text, valid, test, seed, progress).save(output, inputs=text)
+        paths = lx.Split.of(text, valid=valid, test=test, seed=seed, progress=progress).save(
+            output, inputs=text
+        )
     note(f"Saved {', '.join(map(str, paths))}.")
 
 

@@ -101,7 +101,7 @@ class Reading:
                 plain=self.plain,
                 progress=progress,
             )
-            return whole if size is None else lx.sample_corpus(whole, size, progress)
+            return whole if size is None else whole.sample(size, progress=progress)
 
     def text(self, *sources: str) -> lx.Corpus:
         """A corpus that is standard input unless named."""
@@ -125,7 +125,7 @@ class Tokenizing:
 
         if self.expand_contractions:
             require(self.tokenizer == "words", "--expand-contractions goes with --tokenizer words.")
-            return lx.Words(self.lowercase is not False, expand_contractions=True)
+            return lx.Words(lowercase=self.lowercase is not False, expand_contractions=True)
         return choose_tokenizer(self.tokenizer, self.lowercase, self.split)
 
 

@@ -33,7 +33,7 @@ _NONE = np.zeros(0, np.uint32)
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class SpelledWords:
     """Pieces as token ids. Word i is `ids[bounds[i]:bounds[i + 1]]`."""
 
     ids: U32
@@ -63,7 +63,7 @@ class Alphabet:
         every = np.concatenate([self._inner, self._last, [self._end]])
         return np.unique(every[every != MISSING])
 
-    def spell(self, pieces: Spans, whole: U32 | None = None, locate: bool = False) -> Words:
+    def spell(self, pieces: Spans, whole: U32 | None = None, locate: bool = False) -> SpelledWords:
         """A piece that has an id in `whole` is that one symbol. An unknown character is `<UNK>`.
         A byte that a foreign vocabulary lacks is left out, as its own tools leave it out."""
         room = int(pieces.lengths.sum()) + len(pieces)
@@ -72,7 +72,7 @@ class Alphabet:
         whole = _NONE if whole is None else whole
         tables = self._inner, self._last, self._end, self._by_character
         _spell(pieces.data, pieces.starts, pieces.ends, whole, *tables, ids, bounds, starts)
-        return Words(ids[: bounds[-1]], bounds, starts[: bounds[-1]])
+        return SpelledWords(ids[: bounds[-1]], bounds, starts[: bounds[-1]])
 
 
 def _by_code_point(tokens: Vocabulary, characters: list[str], suffix: bytes) -> U32:

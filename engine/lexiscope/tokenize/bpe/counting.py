@@ -16,7 +16,7 @@ from lexiscope.errors import InputError, require
 from lexiscope.native.arrays import I64, widened
 from lexiscope.progress import Progress
 from lexiscope.tokenize.bpe.pipeline import Pipeline
-from lexiscope.tokenize.piece_table import PieceTable
+from lexiscope.tokenize.piece_table import PieceTable, number_pieces
 from lexiscope.tokenize.tokenized import count_ids
 
 _MOST_SYMBOLS = 1 << 62
@@ -46,10 +46,8 @@ class PieceCounts:
     @classmethod
     def of_corpus(cls, corpus: Corpus, pipeline: Pipeline, workers: Workers) -> PieceCounts:
         def count(texts: Spans) -> tuple[Spans, I64]:
-            pieces = _cut(texts, pipeline)
-            table = PieceTable(min(len(pieces) // 5, 1 << 16))
-            numbers = table.add(pieces)
-            return table.pieces, count_ids(numbers, len(table))
+            distinct, numbers = number_pieces(_cut(texts, pipeline))
+            return distinct, count_ids(numbers, len(distinct))
 
         total = cls()
         cutting = PASSAGES if corpus.unit in (None, "file", "line") else corpus.cutting

@@ -7,7 +7,7 @@ import numpy as np
 
 from lexiscope.corpus.spans import Block, Spans, utf8
 from lexiscope.native.arrays import I64, U32
-from lexiscope.tokenize.bpe.alphabet import Alphabet, Words
+from lexiscope.tokenize.bpe.alphabet import Alphabet, SpelledWords
 from lexiscope.tokenize.bpe.merges import MergeTable
 from lexiscope.tokenize.bpe.piece_cache import PieceCache
 from lexiscope.tokenize.bpe.pipeline import TEXT, Pipeline, Segments
@@ -30,7 +30,7 @@ class Encoder:
         self._idle: list[PieceCache] = []
         self._recent: dict[str, list[int]] = {}
 
-    def merge(self, pieces: Spans, steps: int = NEVER, locate: bool = False) -> Words:
+    def merge(self, pieces: Spans, steps: int = NEVER, locate: bool = False) -> SpelledWords:
         """The tokens of each piece, after so many steps."""
         finished = self._whole is not None and steps >= len(self._table)
         whole = self._whole.find(pieces) if self._whole is not None and finished else None

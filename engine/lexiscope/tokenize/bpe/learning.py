@@ -18,7 +18,7 @@ from lexiscope.native.intrinsics import at, prefetch
 from lexiscope.native.jit import inline, kernel, subroutine
 from lexiscope.progress import Progress
 from lexiscope.tokenize.bpe import pair_queue
-from lexiscope.tokenize.bpe.alphabet import Words
+from lexiscope.tokenize.bpe.alphabet import SpelledWords
 from lexiscope.tokenize.bpe.pair_counts import PairTable
 from lexiscope.tokenize.bpe.pair_queue import pop, push
 
@@ -53,7 +53,7 @@ class _State(NamedTuple):
 
 
 def learn_merges(
-    words: Words,
+    words: SpelledWords,
     counts: I64,
     lengths: I64,
     steps: int,
@@ -91,7 +91,7 @@ def _extended(array: I64, length: int) -> I64:
 
 
 def _begin(
-    words: Words, counts: I64, lengths: I64, steps: int, first_seen: bool, progress: Progress
+    words: SpelledWords, counts: I64, lengths: I64, steps: int, first_seen: bool, progress: Progress
 ) -> _State:
     symbols, tokens = len(words.ids), len(lengths) + steps
     table, cells = PairTable(), np.empty((symbols, 4), np.int32)

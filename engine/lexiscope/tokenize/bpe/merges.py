@@ -11,7 +11,7 @@ import numpy as np
 from lexiscope.native.arrays import I32, I64, U32, Out
 from lexiscope.native.intrinsics import at, prefetch, trailing_zeros
 from lexiscope.native.jit import inline, kernel, subroutine
-from lexiscope.tokenize.bpe.alphabet import Words
+from lexiscope.tokenize.bpe.alphabet import SpelledWords
 from lexiscope.tokenize.bpe.ranks import NEVER, rank_of, rank_table
 from lexiscope.tokenize.bpe.short_words import BATCH, LONGEST, ROW, Batch, merge_batch, new_batch
 
@@ -36,18 +36,18 @@ class MergeTable:
     def take(self, ranks: I64 | slice) -> "MergeTable":
         return MergeTable(self.left[ranks], self.right[ranks], self.result[ranks])
 
-    def apply(self, words: Words, steps: int = NEVER) -> Words:
+    def apply(self, words: SpelledWords, steps: int = NEVER) -> SpelledWords:
         """Merge each word as far as the first `steps` merges take it."""
         return self._apply(words, steps, _NO_LOG) if steps and len(self) else words
 
-    def trace(self, words: Words) -> I32:
+    def trace(self, words: SpelledWords) -> I32:
         """A row for each symbol, on the merge that joined it to the one before: its rank (or
         `NEVER`), the highest rank that it waited for, and the tokens on either side of the pair."""
         log = np.full((len(words.ids), 4), NEVER, np.int32)
         self._apply(words, NEVER, log.reshape(-1))
         return log
 
-    def _apply(self, words: Words, steps: int, log: I32) -> Words:
+    def _apply(self, words: SpelledWords, steps: int, log: I32) -> SpelledWords:
         longest = int((words.bounds[1:] - words.bounds[:-1]).max(initial=1))
         scratch = np.empty(2 * longest, np.int64), np.empty(3 * longest, np.int32), new_batch()
         ids, starts = np.empty_like(words.ids), np.empty_like(words.starts)
@@ -58,7 +58,7 @@ class MergeTable:
             word, start, count, window = _merge(
                 *given, *scratch, ids, bounds, starts, log, word, start, count, window
             )
-        return Words(ids[:count], bounds, starts[:count])
+        return SpelledWords(ids[:count], bounds, starts[:count])
 
     @cached_property
     def _slots(self) -> I64:

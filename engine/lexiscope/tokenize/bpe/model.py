@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
     from lexiscope.tokenize.bpe.history import History
 
+_FEW_IDS = 256  # quicker one by one than as an array
+
 
 class Merge(NamedTuple):
     step: int
@@ -128,14 +130,14 @@ class BPE(Tokenizer):
 
         return truncate(self, merges)
 
-    def with_tokens(self, tokens: Sequence[str], special: bool = True) -> BPE:
+    def with_tokens(self, tokens: Sequence[str], *, special: bool = True) -> BPE:
         """This tokenizer with strings that are never split. Other tokens keep their ids."""
         from lexiscope.tokenize.bpe.editing import add_tokens
 
         return add_tokens(self, tokens, special)
 
     def history(
-        self, corpus: Corpus, threads: int | None = None, progress: Progress | None = None
+        self, corpus: Corpus, *, threads: int | None = None, progress: Progress | None = None
     ) -> History:
         """The merges replayed on a corpus, to be looked at step by step."""
         from lexiscope.tokenize.bpe.history import History
@@ -158,18 +160,6 @@ class BPE(Tokenizer):
         ids = self.encoder.encode_text(text, special)
         return [*self.template.before, *ids, *self.template.after] if template else ids
 
-    def tokens(self, text: str, *, special: bool = False) -> list[str]:
-        return self.vocabulary.texts(self.encode(text, special=special))
-
-    def offsets(self, text: str, *, special: bool = False) -> list[tuple[int, int]]:
-        """For each token, the slice of `text` that it came from. Tokens that share a character
-        each cover the whole of it, and a lone `</w>` covers nothing."""
-        block = Block.of_texts([text])
-        located = self.encoder.locate(block, special)
-        begun = ((block.data & 0xC0) != 0x80).cumsum()
-        starts, ends = begun[located.starts] - 1, begun[located.ends - 1]
-        return list(zip(starts.tolist(), ends.tolist(), strict=True))
-
     def subwords(self, text: str) -> str:
         """The text as subword-nmt prints it, with `@@ ` wherever a word is cut."""
         require(self.level == "char", "Only a char-level tokenizer marks subwords with @@.")
@@ -179,16 +169,28 @@ class BPE(Tokenizer):
     def encode_block(self, block: Block, special: bool = False) -> Tokens:
         return self.encoder.encode(block, special)
 
-    def locate_block(self, block: Block) -> LocatedTokens:
-        return self.encoder.locate(block, special=False)
+    def locate_block(self, block: Block, special: bool = False) -> LocatedTokens:
+        return self.encoder.locate(block, special)
+
+    def reads_passages(self, special: bool = False) -> bool:
+        return self.pipeline.reads_passages(special)
 
     def decode_bytes(self, ids: Ids) -> bytes:
         """At byte level, exactly the text that was encoded. At char level, each `</w>` is a
         space, so the words come back with one after each."""
+        if isinstance(ids, list) and len(ids) <= _FEW_IDS:
+            try:
+                return b"".join(map(self._spelling_of, ids))
+            except (KeyError, TypeError):
+                pass  # the long way round names what is wrong
         spelled = self.spellings.take(ids)
         gaps = np.asarray(ids)[spelled.lengths == 0] if len(spelled) else []
         require(not len(gaps), f"There is no token {min(gaps, default=0)} in this tokenizer.")
         return spelled.joined()
+
+    @cached_property
+    def _spelling_of(self) -> Callable[[int], bytes]:
+        return {i: token for i, token in enumerate(self.token_bytes) if token}.__getitem__
 
     def decode(self, ids: Ids) -> str:
         """Bytes that make no character appear as `\\xce`."""

@@ -7,7 +7,7 @@ from lexiscope.native.arrays import I32, I64, U32, Out
 from lexiscope.native.intrinsics import at
 from lexiscope.native.jit import inline, kernel
 from lexiscope.progress import Progress
-from lexiscope.tokenize.bpe.alphabet import Words
+from lexiscope.tokenize.bpe.alphabet import SpelledWords
 from lexiscope.tokenize.bpe.merges import NO_TOKEN, MergeTable
 from lexiscope.tokenize.piece_table import MISSING, PieceTable
 
@@ -48,7 +48,7 @@ class PairCounts:
 
     def __init__(
         self,
-        words: Words,
+        words: SpelledWords,
         counts: I64,
         table: MergeTable,
         joins: I32,
@@ -95,7 +95,7 @@ class PairCounts:
         pair = int(self._table.find(np.array([left, right], np.uint32))[0])
         return None if pair == MISSING else pair
 
-    def number(self, words: Words) -> tuple[U32, I64]:
+    def number(self, words: SpelledWords) -> tuple[U32, I64]:
         """The pairs in these words, in order, and which word holds each."""
         owners = np.repeat(np.arange(len(words.bounds) - 1), np.diff(words.bounds))
         pairs = self._table.find(words.ids)

@@ -8,7 +8,7 @@ from lexiscope.corpus.spans import Pieces, Spans
 from lexiscope.native.arrays import I64, U32, Out, widened
 from lexiscope.native.intrinsics import at, load_word, prefetch, store_word
 from lexiscope.native.jit import inline, kernel
-from lexiscope.tokenize.bpe.alphabet import Words
+from lexiscope.tokenize.bpe.alphabet import SpelledWords
 from lexiscope.tokenize.piece_table import PieceTable
 
 _MOST_PIECES = 1 << 20
@@ -32,7 +32,7 @@ class PieceCache:
     def full(self) -> bool:
         return len(self._table) > _MOST_PIECES or self._bytes > _MOST_BYTES
 
-    def encode(self, pieces: Pieces, merge: Callable[[Spans], Words]) -> tuple[U32, I64]:
+    def encode(self, pieces: Pieces, merge: Callable[[Spans], SpelledWords]) -> tuple[U32, I64]:
         """The ids, and where each sequence's lie among them."""
         known = len(self._table)
         numbers = self._table.add(pieces)
@@ -47,7 +47,7 @@ class PieceCache:
         ids.resize(count, refcheck=False)
         return ids, bounds
 
-    def _keep(self, known: int, words: Words) -> None:
+    def _keep(self, known: int, words: SpelledWords) -> None:
         if _ENTRY * len(self._table) > len(self._entries):
             self._entries = widened(self._entries, 2 * _ENTRY * len(self._table))
         if (needed := self._long_used + len(words.ids) + _ENTRY) > len(self._long):

@@ -12,7 +12,7 @@ from lexiscope.corpus.spans import Pieces, Spans
 from lexiscope.errors import InputError, require
 from lexiscope.native.arrays import bounds_of
 from lexiscope.tokenize.bpe import scanners
-from lexiscope.tokenize.lookup import scan
+from lexiscope.tokenize.scanning import scan
 
 _CONTRACTION = "'s|'t|'re|'ve|'m|'ll|'d"
 _LEAD = r"[^\r\n\p{L}\p{N}]?"

@@ -105,7 +105,9 @@ class Experiment:
         def deal() -> lx.Split:
             share = self.share(progress)
             warm(progress, *self.text.kernel_modules)
-            return lx.Split.of(self.text.corpus(progress), share, share, SEED, progress)
+            return lx.Split.of(
+                self.text.corpus(progress), valid=share, test=share, seed=SEED, progress=progress
+            )
 
         return self.text.once("split", deal, progress)
 
