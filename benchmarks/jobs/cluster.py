@@ -41,7 +41,7 @@ def _filter(text: Path, folder: Path, where: dict[str, Any]) -> None:
     import lexiscope as lx
 
     model = lx.load(folder / "trigram.lxs", lx.NgramModel)
-    lx.filter_corpus(model, lx.Corpus.read(text), folder / "out.txt", percentile=50, **where)
+    model.filter(lx.Corpus.read(text), folder / "out.txt", percentile=50, **where)
 
 
 @contextmanager

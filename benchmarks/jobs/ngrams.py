@@ -74,7 +74,7 @@ def ours_score(trial: Trial) -> Figures:
     model = lx.load(_kept(trial, ".lxs"), lx.NgramModel)
     model.perplexity(lx.Corpus.from_text("one of the most qzxv"))
     with trial.timed():
-        total = model.perplexity(lx.Corpus.read(trial.data.tokens("test")), trial.threads)
+        total = model.perplexity(lx.Corpus.read(trial.data.tokens("test")), threads=trial.threads)
     return {"perplexity": total.perplexity}
 
 

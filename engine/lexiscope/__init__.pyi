@@ -2,9 +2,7 @@ from .cluster.connecting import connect as connect
 from .corpus.corpus import Corpus as Corpus
 from .corpus.splitting import Split as Split
 from .corpus.statistics import CorpusStats as CorpusStats
-from .decode.completion import complete as complete
 from .decode.decoding import Decoding as Decoding
-from .decode.generation import generate as generate
 from .errors import CancelledError as CancelledError
 from .errors import ClusterError as ClusterError
 from .errors import InputError as InputError
@@ -12,9 +10,7 @@ from .errors import LexiscopeError as LexiscopeError
 from .errors import SettingError as SettingError
 from .evaluate.sets import evaluate_vectors as evaluate_vectors
 from .language.comparison import compare_models as compare_models
-from .language.filtering import filter_corpus as filter_corpus
 from .language.model import LanguageModel as LanguageModel
-from .language.scored_text import ScoredText as ScoredText
 from .loading import load as load
 from .mixture.model import Mixture as Mixture
 from .neural.model import NeuralModel as NeuralModel

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import lexiscope as lx
+from lexiscope.language.scored_text import ScoredText
 
 
 def sentences(user):
@@ -72,7 +73,7 @@ def test_a_cache_models_explanations_agree_with_its_scores():
     model = lx.Mixture([lx.NgramModel.train(lx.Corpus.read("likes"))], cache=True)
     model.batch_bytes = 30
     corpus = lx.Corpus.from_text(["we like pears\nwe like plums\n" * 3, "we like pears\nI park"])
-    scored = lx.ScoredText(model, corpus)
+    scored = ScoredText(model, corpus)
     assert [scored[index].score for index in range(len(scored))] == list(model.scores(corpus))
     for index in range(len(scored)):
         for place, token in enumerate(scored[index].surprisals):

@@ -71,9 +71,9 @@ def test_the_same_scores_and_the_same_documents_kept(sharded, client, model, tmp
     corpus = sharded(*sharding)
     assert list(model.scores(corpus, cluster=client)) == list(model.scores(corpus))
     assert model.perplexity(corpus, cluster=client) == model.perplexity(corpus)
-    here = lx.filter_corpus(model, corpus, tmp_path / "out")
+    here = model.filter(corpus, tmp_path / "out")
     kept = (tmp_path / "out").read_bytes()
-    assert lx.filter_corpus(model, corpus, tmp_path / "out", cluster=client) == here
+    assert model.filter(corpus, tmp_path / "out", cluster=client) == here
     assert (tmp_path / "out").read_bytes() == kept
 
 
@@ -109,9 +109,9 @@ def killing_a_worker(client, stage):
 
 def test_a_worker_killed_mid_job_loses_and_doubles_nothing(sharded, client, model, tmp_path):
     corpus = sharded("records.jsonl", 6000)
-    lx.filter_corpus(model, corpus, tmp_path / "here")
+    model.filter(corpus, tmp_path / "here")
     with killing_a_worker(client, "Reading") as progress:
-        lx.filter_corpus(model, corpus, tmp_path / "there", cluster=client, progress=progress)
+        model.filter(corpus, tmp_path / "there", cluster=client, progress=progress)
     assert (tmp_path / "there").read_bytes() == (tmp_path / "here").read_bytes()
 
 

@@ -36,7 +36,7 @@ def test_gibberish_goes_at_any_minimum_count(texts, tmp_path, min_count):
         min_count=min_count,
     )
     corpus = lx.Corpus.from_text("qzx vvk plorp\nthe people of the country are at peace")
-    lx.filter_corpus(model, corpus, tmp_path / "out.txt")
+    model.filter(corpus, tmp_path / "out.txt")
     assert (tmp_path / "out.txt").read_text() == "the people of the country are at peace\n"
 
 
@@ -65,7 +65,7 @@ def test_a_record_is_scored_as_one_document(texts, model, tmp_path):
     (tmp_path / "in.jsonl").write_text("\n".join(lines))
     alone = [lx.Corpus.from_text(json.loads(line)["text"]) for line in lines]
     bits = [cached.perplexity(each).bits_per_byte for each in alone]
-    result = lx.filter_corpus(cached, lx.Corpus.read(tmp_path / "in.jsonl"), tmp_path / "out.jsonl")
+    result = cached.filter(lx.Corpus.read(tmp_path / "in.jsonl"), tmp_path / "out.jsonl")
     limit = sorted(bits)[19]
     assert result.buckets[0].max_bits_per_byte == pytest.approx(limit, rel=1e-12)
     kept = [line for line, own in zip(lines, bits, strict=True) if own <= limit]

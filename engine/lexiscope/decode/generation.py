@@ -17,18 +17,15 @@ Seed = int | np.random.Generator | None
 
 def generate(
     model: LanguageModel,
-    prompt: str = "",
-    decoding: Decoding | None = None,
-    *,
-    seed: Seed = None,
-    max_tokens: int = 100,
-    progress: Progress | None = None,
+    prompt: str,
+    decoding: Decoding | None,
+    seed: Seed,
+    max_tokens: int,
+    progress: Progress | None,
 ) -> str:
-    """The prompt, as it was given, and then the model's continuation of it."""
-    history = model.history(prompt)
-    first = Distribution(model, history, model.probabilities(history))
+    first = model.next(prompt)
     ids = continue_ids(first, decoding, seed, max_tokens, progress)
-    continuation = spell_continuation(model, history, ids)
+    continuation = spell_continuation(model, first.history, ids)
     doubled_space = prompt[-1:].isspace() and not model.tokenizer.keeps_spacing
     return prompt + (continuation.lstrip(" ") if doubled_space else continuation)
 

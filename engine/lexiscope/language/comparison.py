@@ -28,7 +28,7 @@ class ModelFit(NamedTuple):
         threads: int | None = None,
         progress: Progress | None = None,
     ) -> "ModelFit":
-        score = model.perplexity(corpus, threads, progress)
+        score = model.perplexity(corpus, threads=threads, progress=progress)
         return cls(
             name,
             score.bits_per_byte,

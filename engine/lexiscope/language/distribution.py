@@ -42,14 +42,14 @@ class Distribution:
     def entropy(self) -> float:
         return entropy(self.probabilities)
 
-    def ranked(self, count: int, allow_unknown: bool = False) -> I64:
+    def ranked(self, limit: int, *, allow_unknown: bool = False) -> I64:
         """The ids of the likeliest possible tokens. Ties go to the lower id."""
-        ids = largest(self.probabilities, count + 1)
+        ids = largest(self.probabilities, limit + 1)
         if not allow_unknown:
             ids = ids[ids != self.model.tokenizer.unknown_id]
-        return ids[self.probabilities[ids] > 0][:count]
+        return ids[self.probabilities[ids] > 0][:limit]
 
-    def top(self, count: int = 10, allow_unknown: bool = False) -> list[Candidate]:
-        ids = self.ranked(count, allow_unknown)
+    def top(self, limit: int = 10, *, allow_unknown: bool = False) -> list[Candidate]:
+        ids = self.ranked(limit, allow_unknown=allow_unknown)
         tokens = self.model.vocabulary.texts(ids)
         return list(map(Candidate, tokens, self.probabilities[ids].tolist()))

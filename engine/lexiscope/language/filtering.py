@@ -13,7 +13,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import compress, islice, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from xopen import xopen
@@ -33,8 +33,7 @@ from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike, check_output, user_path, write_atomically
 from lexiscope.storage.scratch import Growing, Scratch
 
-if TYPE_CHECKING:
-    from distributed import Client
+Limits = float | Sequence[float] | None
 
 _MOST_BUCKETS = 100
 _BINS = 16
@@ -68,22 +67,12 @@ def filter_corpus(
     model: LanguageModel,
     corpus: Corpus,
     output: PathLike,
-    *,
-    threshold: float | Sequence[float] | None = None,
-    percentile: float | Sequence[float] | None = None,
-    buckets: int | None = None,
-    threads: int | None = None,
-    progress: Progress | None = None,
-    cluster: Client | None = None,
+    threshold: Limits,
+    percentile: Limits,
+    buckets: int | None,
+    workers: Workers,
 ) -> Filtered:
-    """Write, in their order, the documents with at most `threshold` bits per byte, or the most
-    probable `percentile` (50 unless given). Documents that tie go together.
-
-    Several numbers deal all the documents into `out.1.txt`, `out.2.txt` and so on. So does a
-    number of `buckets`, in equal shares.
-    """
     Corpus.check(corpus)
-    workers = Workers.of(threads, progress, cluster)
     limits = _limits(threshold, percentile, buckets)
     paths = _paths(Path(output), len(limits) + 1) if buckets or limits[1:] else [Path(output)]
     for path in paths:
@@ -118,11 +107,7 @@ def filter_corpus(
     return Filtered(len(bits), list(map(Bucket, paths, counts, limits)), _bins(ranked, sum(counts)))
 
 
-def _limits(
-    threshold: float | Sequence[float] | None,
-    percentile: float | Sequence[float] | None,
-    buckets: int | None,
-) -> list[float]:
+def _limits(threshold: Limits, percentile: Limits, buckets: int | None) -> list[float]:
     require(
         sum(each is not None for each in (threshold, percentile, buckets)) <= 1,
         "Give only one of --threshold, --percentile and --buckets.",

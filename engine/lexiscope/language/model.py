@@ -20,12 +20,18 @@ from lexiscope.language.markers import END, with_markers
 from lexiscope.language.spelling import Speller
 from lexiscope.native.arrays import F64, I64, U8, U32
 from lexiscope.progress import Progress
+from lexiscope.storage.atomic import PathLike
 from lexiscope.storage.model import Model
 from lexiscope.tokenize.tokenizer import Tokenizer, Tokens
 from lexiscope.tokenize.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from distributed import Client
+
+    from lexiscope.decode.completion import Completion
+    from lexiscope.decode.decoding import Decoding
+    from lexiscope.decode.generation import Seed
+    from lexiscope.language.filtering import Filtered, Limits
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +66,8 @@ class LanguageModel(Model):
     origin: dict[str, Any]
     """Where it came from: for a model trained here, its corpus's `origin` and `openings`."""
 
+    # What each kind of model defines.
+
     @abstractmethod
     def probabilities(self, history: Sequence[int]) -> F64:
         """P(w | history) for every id w up to `end_id`."""
@@ -72,6 +80,8 @@ class LanguageModel(Model):
     @abstractmethod
     def explain_id(self, history: Sequence[int], token: int) -> Explanation:
         """How P(token | history) comes about."""
+
+    # Ids and histories, for the engine.
 
     @property
     def end_id(self) -> int:
@@ -123,10 +133,32 @@ class LanguageModel(Model):
             raise SettingError(f"{token!r} is not one token of this model, but {tokens}. Give one.")
         return ids[0]
 
+    # What a user asks.
+
     def next(self, prompt: str = "") -> Distribution:
         """What may follow a prompt, which starts a sequence."""
         history = self.history(prompt)
         return Distribution(self, history, self.probabilities(history))
+
+    def complete(self, text: str) -> Completion:
+        """As `next`, for text that may stop in the middle of a word."""
+        from lexiscope.decode.completion import complete
+
+        return complete(self, text)
+
+    def generate(
+        self,
+        prompt: str = "",
+        decoding: Decoding | None = None,
+        *,
+        seed: Seed = None,
+        max_tokens: int = 100,
+        progress: Progress | None = None,
+    ) -> str:
+        """The prompt, as it was given, and then the model's continuation of it."""
+        from lexiscope.decode.generation import generate
+
+        return generate(self, prompt, decoding, seed, max_tokens, progress)
 
     def explain(self, prompt: str, token: str) -> Explanation:
         return self.explain_id(self.history(prompt), self.token_id(token))
@@ -142,6 +174,7 @@ class LanguageModel(Model):
     def corpus_surprisals(
         self,
         corpus: Corpus,
+        *,
         threads: int | None = None,
         progress: Progress | None = None,
         cluster: Client | None = None,
@@ -153,6 +186,7 @@ class LanguageModel(Model):
     def scores(
         self,
         corpus: Corpus,
+        *,
         threads: int | None = None,
         progress: Progress | None = None,
         cluster: Client | None = None,
@@ -164,9 +198,33 @@ class LanguageModel(Model):
     def perplexity(
         self,
         corpus: Corpus,
+        *,
         threads: int | None = None,
         progress: Progress | None = None,
         cluster: Client | None = None,
     ) -> scoring.Score:
         """One score for a whole corpus."""
         return scoring.total(self, corpus, Workers.of(threads, progress, cluster))
+
+    def filter(
+        self,
+        corpus: Corpus,
+        output: PathLike,
+        *,
+        threshold: Limits = None,
+        percentile: Limits = None,
+        buckets: int | None = None,
+        threads: int | None = None,
+        progress: Progress | None = None,
+        cluster: Client | None = None,
+    ) -> Filtered:
+        """Write, in their order, the documents with at most `threshold` bits per byte, or the most
+        probable `percentile` (50 unless given). Documents that tie go together.
+
+        Several numbers deal all the documents into `out.1.txt`, `out.2.txt` and so on. So does a
+        number of `buckets`, in equal shares.
+        """
+        from lexiscope.language.filtering import filter_corpus
+
+        workers = Workers.of(threads, progress, cluster)
+        return filter_corpus(self, corpus, output, threshold, percentile, buckets, workers)

@@ -50,6 +50,7 @@ class ScoredText:
         self,
         model: LanguageModel,
         corpus: Corpus,
+        *,
         threads: int | None = None,
         progress: Progress | None = None,
     ) -> None:

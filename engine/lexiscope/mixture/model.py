@@ -63,19 +63,19 @@ class Mixture(LanguageModel):
         self.weights = tuple(float(weight) / math.fsum(weights) for weight in weights)
 
     def tuned(
-        self, held_out: Corpus, threads: int | None = None, progress: Progress | None = None
+        self, valid: Corpus, *, threads: int | None = None, progress: Progress | None = None
     ) -> Self:
         """The same parts, with the weights that suit held-out text best."""
-        Corpus.check(held_out)
+        Corpus.check(valid)
         progress = progress or Progress()
 
         def predict(item: tuple[Block, list[int]]) -> tuple[Predictions, F64, Flags]:
             return self._parts(self.tokenizer.encode_block(item[0]), item[1])
 
-        blocks = with_histories(self, held_out.blocks(progress))
+        blocks = with_histories(self, valid.blocks(progress))
         _, probabilities, present = zip(*in_order(predict, blocks, threads), strict=True)
         weights = tune_weights(np.hstack(probabilities), np.hstack(present), progress)
-        if self.was_trained_on(held_out):
+        if self.was_trained_on(valid):
             progress.note("A model was trained on that text, and so gets too much weight.")
         return type(self)(self.models, weights, cache=bool(self.cache))
 

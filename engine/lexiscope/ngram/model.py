@@ -120,7 +120,7 @@ class NgramModel(LanguageModel):
         model = cls(chosen, METHODS[smoothing](counts, order, settings), origin)
         for note in model.estimator.notes():
             progress.note(note)
-        return model.tuned(valid, progress) if valid else model
+        return model.tuned(valid, threads=threads, progress=progress) if valid else model
 
     @property
     def counts(self) -> NgramCounts | None:
@@ -141,12 +141,14 @@ class NgramModel(LanguageModel):
         method = METHODS[settings.method](self.counts, order, settings)
         return type(self)(self.tokenizer, method, self.origin)
 
-    def tuned(self, held_out: Corpus, progress: Progress | None = None) -> Self:
+    def tuned(
+        self, valid: Corpus, *, threads: int | None = None, progress: Progress | None = None
+    ) -> Self:
         """These counts interpolated, with the weights that suit held-out text best."""
         closed = bool(self.smoothing and self.smoothing.closed_vocabulary)
         untuned = self.smoothed(Smoothing("interpolation", closed_vocabulary=closed)).estimator
         assert isinstance(untuned, Interpolation)
-        tokens = tokenize_corpus(held_out, self.tokenizer, progress=progress)
+        tokens = tokenize_corpus(valid, self.tokenizer, threads=threads, progress=progress)
         lambdas = untuned.tune(*self._events(tokens), progress or Progress())
         return self.smoothed(replace(untuned.smoothing, lambdas=lambdas))
 

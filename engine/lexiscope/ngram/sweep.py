@@ -29,7 +29,7 @@ def sweep(
         for order in range(1, counted.order + 1):
             model = counted.smoothed(method, order)
             if method == "interpolation":
-                model = model.tuned(split.valid, progress)
+                model = model.tuned(split.valid, progress=progress)
             yield Trial(
                 method, order, model, ModelFit.of(model.label, model, split.test, None, progress)
             )

@@ -63,8 +63,9 @@ class CorpusIndex:
     def build(
         cls,
         corpus: Corpus | TokenizedCorpus,
-        progress: Progress | None = None,
+        *,
         threads: int | None = None,
+        progress: Progress | None = None,
     ) -> CorpusIndex:
         progress = progress or Progress()
         tokenized = tokenize_corpus(corpus, threads=threads, progress=progress)
@@ -91,7 +92,7 @@ class CorpusIndex:
     def count(self, phrase: Phrase) -> int:
         return sum(len(positions) for positions, _ in self._occurrences(phrase))
 
-    def search(self, phrase: Phrase, sort: Literal["corpus", "right"] = "corpus") -> Concordance:
+    def search(self, phrase: Phrase, *, sort: Literal["corpus", "right"] = "corpus") -> Concordance:
         """Every occurrence: in the corpus's order, or grouped by what follows."""
         found = self._occurrences(phrase)
         firsts = np.concatenate([positions for positions, _ in found])

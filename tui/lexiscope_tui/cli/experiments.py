@@ -121,7 +121,7 @@ def mix(
     )
     with reporting() as progress:
         if tune:
-            mixture = mixture.tuned(reading.corpus(tune), threads, progress)
+            mixture = mixture.tuned(reading.corpus(tune), threads=threads, progress=progress)
         mixture.save(output)
     shares = ", ".join(f"{weight:.3f}" for weight in mixture.weights)
     note(f"Saved {output}: {mixture.label}, with weights {shares}.")

@@ -59,8 +59,7 @@ def filter_documents(
     limits = None if threshold is None else numbers(threshold, "--threshold", float)
     shares = None if percentile is None else numbers(percentile, "--percentile", float)
     with joining(cluster, threads) as client, reporting() as progress:
-        result = lx.filter_corpus(
-            opened,
+        result = opened.filter(
             text,
             output,
             threshold=limits,

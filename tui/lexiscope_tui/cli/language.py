@@ -57,7 +57,7 @@ def next_token(
         The prompt may stop in the middle of a word: list the tokens that finish it.
     """
     opened = opening.model(model, lx.LanguageModel)
-    distribution = lx.complete(opened, prompt).distribution if partial else opened.next(prompt)
+    distribution = opened.complete(prompt).distribution if partial else opened.next(prompt)
     count = row_limit(limit) or len(distribution.probabilities)
     ids = distribution.ranked(count, allow_unknown=decoding.allow_unknown or not limit)
     if not len(ids):
@@ -96,8 +96,8 @@ def generate(
     """
     opened = opening.model(model, lx.LanguageModel)
     with reporting() as progress:
-        text = lx.generate(
-            opened, prompt, decoding, seed=seed, max_tokens=max_tokens, progress=progress
+        text = opened.generate(
+            prompt, decoding, seed=seed, max_tokens=max_tokens, progress=progress
         )
     if json:
         print_record({"text": text, "continuation": text[len(prompt) :]}, json)
@@ -153,7 +153,7 @@ def score(
     opened, text = opening.model(model, lx.LanguageModel), reading.text(*file)
     if per_token:
         with joining(cluster, threads) as client:
-            sequences = opened.corpus_surprisals(text, threads, cluster=client)
+            sequences = opened.corpus_surprisals(text, threads=threads, cluster=client)
             rows = (
                 (number, each.token, each.prob, each.bits, each.matched, each.start, each.end)
                 for number, sequence in enumerate(sequences, 1)
@@ -169,7 +169,7 @@ def score(
                 progress.note(_impossible(row))
             return row
 
-        scores = map(noted, opened.scores(text, threads, progress, client))
+        scores = map(noted, opened.scores(text, threads=threads, progress=progress, cluster=client))
         if json:
             print_rows(Score._fields, scores, json)
         else:
@@ -195,7 +195,7 @@ def perplexity(
     """
     opened, text = opening.model(model, lx.LanguageModel), reading.text(*file)
     with joining(cluster, threads) as client, reporting() as progress:
-        total = opened.perplexity(text, threads, progress, client)
+        total = opened.perplexity(text, threads=threads, progress=progress, cluster=client)
     if total.impossible:
         note(_impossible(total))
     names = ["perplexity", "perplexity_known", "tokens", "unknown", "cross_entropy_bits"]

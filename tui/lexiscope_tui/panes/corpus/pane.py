@@ -218,7 +218,7 @@ class CorpusPane(Pane):
         self.refresh_bindings()
 
         def find(progress: Progress) -> Concordance:
-            return text.index(progress).search(phrase, "right" if grouped else "corpus")
+            return text.index(progress).search(phrase, sort="right" if grouped else "corpus")
 
         def show(found: Concordance) -> None:
             self._occurrences.show_found(phrase, found, grouped)

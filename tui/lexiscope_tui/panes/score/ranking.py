@@ -13,8 +13,7 @@ from lexiscope_tui.widgets.bars import Bar
 from lexiscope_tui.widgets.table import Column, Row, Table
 
 if TYPE_CHECKING:
-    import lexiscope as lx
-    from lexiscope.language.scored_text import ScoredSequence
+    from lexiscope.language.scored_text import ScoredSequence, ScoredText
 
 _ORDERS = ("best first", "worst first", "as written")
 _FULL_BAR = 6  # bits per byte, which is about what gibberish costs
@@ -25,7 +24,7 @@ class Ranking(Table):
     def __init__(self) -> None:
         empty = "Type a sentence and press Enter to rank it here, or press ^G to score a file."
         super().__init__(title="Sentences", empty=empty)
-        self._scored: Sequence[lx.ScoredText] = ()
+        self._scored: Sequence[ScoredText] = ()
         self._order, self._heading, self._seen = 0, "", False
 
     @property
@@ -40,7 +39,7 @@ class Ranking(Table):
     def present(
         self,
         name: str,
-        scored: Sequence[lx.ScoredText],
+        scored: Sequence[ScoredText],
         labels: Sequence[str],
         seen: bool,
         chosen: int | None,

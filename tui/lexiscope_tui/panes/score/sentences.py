@@ -25,7 +25,7 @@ from lexiscope_tui.workspace import InUse, OpenText
 
 if TYPE_CHECKING:
     from lexiscope.language.explanation import Explanation
-    from lexiscope.language.scored_text import ScoredSequence
+    from lexiscope.language.scored_text import ScoredSequence, ScoredText
     from lexiscope_tui.panes.score.pane import ScorePane
 
 
@@ -108,14 +108,14 @@ class Sentences(Guarded, Vertical):
     def _rank(self, file: OpenText | None, chosen: int | None) -> None:
         models, labels, kept = self._models, self._labels, list(self._kept)
 
-        def work(progress: Progress) -> tuple[list[lx.ScoredText], bool]:
+        def work(progress: Progress) -> tuple[list[ScoredText], bool]:
             if not (file or kept):
                 return [], False
             corpus = file.corpus(progress) if file else lx.Corpus.from_text(kept)
-            scored = [lx.ScoredText(model, corpus, progress=progress) for model in models]
+            scored = [_scored(model, corpus, progress) for model in models]
             return scored, any(model.was_trained_on(corpus) for model in models)
 
-        def show(result: tuple[list[lx.ScoredText], bool]) -> None:
+        def show(result: tuple[list[ScoredText], bool]) -> None:
             scored, seen = result
             self._file = file
             self._ranking.present(file.name if file else "Sentences", scored, labels, seen, chosen)
@@ -159,7 +159,7 @@ class Sentences(Guarded, Vertical):
         typed, models = self._input.value, self._models
 
         def work(progress: Progress) -> list[ScoredSequence]:
-            return [lx.ScoredText(model, lx.Corpus.from_text(typed))[0] for model in models]
+            return [_scored(model, lx.Corpus.from_text(typed))[0] for model in models]
 
         def show(shown: list[ScoredSequence]) -> None:
             tokens = shown[0].surprisals if shown else []
@@ -206,6 +206,14 @@ class Sentences(Guarded, Vertical):
 
     def export(self) -> Export | None:
         return self._ranking.export()
+
+
+def _scored(
+    model: lx.LanguageModel, corpus: lx.Corpus, progress: Progress | None = None
+) -> ScoredText:
+    from lexiscope.language.scored_text import ScoredText
+
+    return ScoredText(model, corpus, progress=progress)
 
 
 def _at(sequence: ScoredSequence, offset: int) -> int:
