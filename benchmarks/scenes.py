@@ -12,7 +12,7 @@ from benchmarks.terminal import CHARACTERS, Size, Terminal
 from lexiscope_tui.app import LexiscopeApp
 
 _ENDS_THE_RUN = ("quit", "interrupt")
-_DIALOG, _TYPING = "╭", "more keys"
+_DIALOG, _TYPING, _HEAT_MAP = "╭", "more keys", "P(column | row)"
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,11 @@ class Scene:
 
     def enter(self, terminal: Terminal, word: str) -> bool:
         """Come here, from wherever the last key led. Some corpora have no such scene."""
-        for _ in range(4):
+        for attempt in range(4):
             if terminal.shows(self.sign) and terminal.shows(_TYPING) == self.typing:
                 return True
+            if attempt and terminal.shows(_HEAT_MAP):
+                terminal.press("m")
             self.go(terminal, word)
         return False
 
@@ -63,8 +65,8 @@ SCENES = [
     Scene(
         "N-grams, longest", f"{_TO_NGRAMS} l l l", "smoothed", own_keys=["R", "G", "g", "d", "j"]
     ),
-    Scene("N-grams, filter", "f3 slash ctrl+u", "grams", typing=True),
-    Scene("N-grams, heat map", f"{_TO_NGRAMS} m", "P(column | row)"),
+    Scene("N-grams, filter", "f3 slash ctrl+u", "smoothed", typing=True),
+    Scene("N-grams, heat map", f"{_TO_NGRAMS} m", _HEAT_MAP),
     Scene("Corpus, types", "f1 x", "Types"),
     Scene("Corpus, text", "f1 x tab", "Types", own_keys=["j", "k", "pagedown", "pageup", "G", "g"]),
     Scene("Corpus, search", "f1 slash ctrl+u", "search", typing=True),

@@ -18,6 +18,7 @@ Size = tuple[int, int]
 SMALL, LARGE = (80, 24), (160, 48)
 
 _BUSY = "^C stop"
+_SAMPLING = "drawing…"  # the busy state of the samples, which wait for a pause in the typing
 _SEQUENCES = {
     keys[0].value: sequence
     for sequence, keys in reversed(ANSI_SEQUENCES_KEYS.items())
@@ -80,8 +81,8 @@ class Terminal:
         """The time at which the text was painted."""
         came = time.perf_counter()
         while not self.shows(text):
-            if not (output := self._read(patience)):
-                raise TimeoutError(f"{text!r} never appeared")
+            if self.shows("✗") or not (output := self._read(patience)):
+                raise RuntimeError("\n".join([f"{text!r} never appeared:", *self._screen.display]))
             came = time.perf_counter()
             self._stream.feed(output)
         return came
@@ -100,10 +101,12 @@ class Terminal:
         while True:
             cpu, moved = self.cpu_seconds, False
             for came, output in self._listen(quiet):
+                sampling = self.shows(_SAMPLING)
                 self._stream.feed(output)
                 size += len(output)
-                if (cells := self._cells(to_the_end)) != watched:
-                    watched, changed, moved = cells, came - sent, True
+                before, watched = watched, self._cells(to_the_end)
+                if watched != before and not (sampling and not self.shows(_SAMPLING)):
+                    changed, moved = came - sent, True
                 if busy is None and to_the_end and self.is_busy:
                     busy = came - sent
             working = to_the_end and (self.is_busy or self.cpu_seconds > cpu + 0.015)

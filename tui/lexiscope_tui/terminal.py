@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import select
 import signal
@@ -22,6 +23,8 @@ _NO_TERMINAL = (
 _SECONDS_TO_STOP = 0.35
 # How long a job's Python code may keep the keys waiting. Python's own figure is five times this.
 _SWITCH_SECONDS = 0.001
+# Small collections of garbage, often. A large one would hold a key up for a tenth of a second.
+_COLLECTIONS = (2000, 5, 2000)
 
 
 def take_keyboard() -> None:
@@ -45,6 +48,7 @@ def run_to_the_end(app: LexiscopeApp) -> None:
         threading.Thread(target=_leave, args=(app,), daemon=True).start()
 
     sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.set_threshold(*_COLLECTIONS)
     if app.driver_class.__name__ == "LinuxDriver":
         from lexiscope_tui.keyboard import PromptEscapeDriver
 

@@ -15,7 +15,7 @@ from lexiscope_tui.widgets.panel import Panel, wrap
 from lexiscope_tui.widgets.table import fit
 
 _PROGRESS_WIDTH = 16
-_SECONDS_UNSEEN = 0.15
+_SECONDS_UNSEEN = 0.03
 
 
 class Heading(Panel):

@@ -4,11 +4,11 @@ from rich.highlighter import Highlighter
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.content import Content
 from textual.suggester import SuggestionReady
 from textual.widgets import Input, Static
 
 from lexiscope_tui.literal import literal
+from lexiscope_tui.look import KEY, QUIET, line
 
 
 class _Visible(Highlighter):
@@ -62,8 +62,7 @@ class Field(Horizontal):
 
     DEFAULT_CSS = """
     Field { height: 1; width: 1fr; }
-    Field > Static { width: auto; margin-right: 1; text-style: dim; }
-    Field:focus-within > Static { color: ansi_cyan; text-style: bold not dim; }
+    Field > Static { width: auto; margin-right: 1; }
     """
 
     def __init__(
@@ -71,9 +70,15 @@ class Field(Horizontal):
     ) -> None:
         """`id` goes to the input, so that `@on(Input.Changed, "#id")` finds it."""
         super().__init__()
-        self._label = label
+        self._label, self._sign = label, Static(line((label, QUIET)))
         self.input = LineInput(value, placeholder, id=id)
 
     def compose(self) -> ComposeResult:
-        yield Static(Content(self._label))
-        yield self.input
+        yield from (self._sign, self.input)
+
+    def on_mount(self) -> None:
+        # A rule with `:focus-within` would have every panel around it styled and drawn again.
+        self.watch(self.input, "has_focus", self._light)
+
+    def _light(self, lit: bool) -> None:
+        self._sign.update(line((self._label, KEY if lit else QUIET)), layout=False)

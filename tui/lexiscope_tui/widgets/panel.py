@@ -1,12 +1,14 @@
 """A region of styled lines under a titled rule: what every other view is drawn on."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
 from rich.console import Console
 from rich.segment import Segment
-from rich.text import Text
+from rich.style import Style, StyleType
+from rich.text import Span, Text
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -55,7 +57,8 @@ class Panel(Guarded, Widget):
     def __init__(self, title: str = "", *, id: str | None = None, classes: str = "") -> None:
         super().__init__(id=id, classes=classes)
         self._drawing: Drawing = lambda width, height: []
-        self._drawn: tuple[Size, Sequence[Text]] | None = None
+        self._drawn_for: tuple[Size, Style] | None = None
+        self._strips: list[Strip] = []
         self._title = ("", "")
         self.set_title(title)
 
@@ -77,29 +80,39 @@ class Panel(Guarded, Widget):
         self.show(lambda width, height: wrap(line((message, QUIET)), width))
 
     def redraw(self) -> None:
-        self._drawn = None
+        self._drawn_for = None
         self.refresh()
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
         return self._drawing(width, height)
 
-    @property
-    def lines(self) -> Sequence[Text]:
-        size = self.size
-        if self._drawn is None or self._drawn[0] != size:
-            try:
-                self._drawn = size, self.draw(*size) if size.area else []
-            except Exception as error:
-                self._drawn = size, wrap(line(("✗ ", BAD), str(explained(error))), size.width)
-        return self._drawn[1]
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The size and the style are slow to ask for, so that is done once for all the lines."""
+        size, base = self.size, self.rich_style
+        if self._drawn_for != (size, base):
+            self._drawn_for = size, base
+            self._strips = [_strip(text, size.width, base) for text in self._lines(size)]
+            self._strips += [Strip.blank(size.width, base)] * (size.height - len(self._strips))
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        width, base = self.size.width, self.rich_style
-        if y >= len(lines := self.lines):
-            return Strip.blank(width, base)
-        text = lines[y]
-        if text.cell_len > width:
-            text = text.copy()
-            text.truncate(width, overflow="ellipsis")
-        segments = Segment.apply_style(text.render(_CONSOLE), base)
-        return Strip(segments).adjust_cell_length(width, base)
+        return self._strips[y]
+
+    def _lines(self, size: Size) -> Sequence[Text]:
+        try:
+            return self.draw(*size)[: size.height] if size.area else []
+        except Exception as error:
+            return wrap(line(("✗ ", BAD), str(explained(error))), size.width)
+
+
+def _strip(text: Text, width: int, base: Style) -> Strip:
+    return _rendered(text.plain, text.style, tuple(text.spans), width, base)
+
+
+@lru_cache(512)  # most lines are as they were a key ago
+def _rendered(
+    plain: str, style: StyleType, spans: tuple[Span, ...], width: int, base: Style
+) -> Strip:
+    text = Text(plain, style, spans=list(spans), end="")
+    text.truncate(width, overflow="ellipsis")
+    return Strip(Segment.apply_style(text.render(_CONSOLE), base)).adjust_cell_length(width, base)

@@ -14,7 +14,8 @@ from textual.message import Message
 
 from lexiscope_tui.look import KEY, QUIET, SELECTED, STRONG, line
 from lexiscope_tui.widgets.bars import Bar
-from lexiscope_tui.widgets.panel import Panel, wrap
+from lexiscope_tui.widgets.panel import wrap
+from lexiscope_tui.widgets.scrolling import Scrolling
 
 Cell = str | Text | Bar
 Row = Sequence[Cell]
@@ -22,7 +23,7 @@ Fetch = Callable[[int, int], Sequence[Row]]
 """Given `start` and `stop`, those rows."""
 
 _CELL = re.compile(r"\S+(?: \S+)*")
-_MARGINS = 4  # The cursor's mark on the left, and the scroll bar on the right.
+MARGINS = 4  # The cursor's mark on the left, and the scroll bar on the right.
 
 
 @dataclass(frozen=True)
@@ -50,18 +51,14 @@ def fit(cell: Cell, width: int, align: str = "left") -> Text:
     return line(" " * (width - text.cell_len), text)
 
 
-class Table(Panel, can_focus=True):
+class Table(Scrolling):
     """Strings in cells are shown literally. A table whose columns have no titles has no header."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,k", "move(-1)", "Row above", show=False),
-        Binding("down,j", "move(1)", "Row below", show=False),
-        Binding("pageup", "page(-1)", "Page up", show=False),
-        Binding("pagedown", "page(1)", "Page down", show=False),
-        Binding("home,g", "jump(0)", "First row", show=False),
-        Binding("end,G", "jump(-1)", "Last row", show=False),
         Binding("enter", "select", "Open the row", show=False),
     ]
+
+    chosen_style = STRONG
 
     @dataclass
     class RowMessage(Message):
@@ -97,12 +94,12 @@ class Table(Panel, can_focus=True):
         self.can_focus = self._has_cursor = cursor
         self.count = self.cursor = self._top = 0
         self._fetch: Fetch = lambda start, stop: []
-        self._window: tuple[range, list[Text]] | None = None
-        self._window_width = 0
+        self._joined: dict[int, Text] = {}
+        self._joined_width = 0
 
     def set_source(self, count: int, fetch: Fetch, cursor: int | None = 0) -> None:
         """Show `count` rows. With `cursor=None` the cursor stays where it is."""
-        self.count, self._fetch, self._window = count, fetch, None
+        self.count, self._fetch, self._joined = count, fetch, {}
         self.move_to(self.cursor if cursor is None else cursor)
 
     def set_rows(self, rows: Sequence[Row], cursor: int | None = 0) -> None:
@@ -123,8 +120,8 @@ class Table(Panel, can_focus=True):
         self._top += pages * self._rows_in_view
         self.action_move(pages * self._rows_in_view)
 
-    def action_jump(self, index: int) -> None:
-        self.action_move(index % max(self.count, 1) - self.cursor)
+    def action_jump(self, to_end: bool) -> None:
+        self.action_move(self.count if to_end else -self.count)
 
     def action_select(self) -> None:
         if self.count:
@@ -135,12 +132,6 @@ class Table(Panel, can_focus=True):
             self.action_move(self._top + max(offset.y - self._header_height, 0) - self.cursor)
             if event.chain == 2:
                 self.action_select()
-
-    def on_mouse_scroll_down(self) -> None:
-        self.action_move(3)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.action_move(-3)
 
     def on_focus(self) -> None:
         self.redraw()
@@ -158,30 +149,40 @@ class Table(Panel, can_focus=True):
 
     def draw(self, width: int, height: int) -> list[Text]:
         if not self.count:
-            return [line("  ", part) for part in wrap(line((self.empty, QUIET)), width - _MARGINS)]
-        widths, in_view = self._widths(width - _MARGINS), self._rows_in_view
+            return [line("  ", part) for part in wrap(line((self.empty, QUIET)), width - MARGINS)]
+        widths, in_view = self._widths(width - MARGINS), self._rows_in_view
         top = min(max(self._top, self.cursor - in_view + 1), self.cursor)
         self._top = top = max(min(top, self.count - in_view), 0)
         shown = range(top, min(top + in_view, self.count))
-        if self._window is None or (self._window[0], self._window_width) != (shown, width):
-            rows = [self._join(row, widths) for row in self._fetch(shown.start, shown.stop)]
-            self._window, self._window_width = (shown, rows), width
         thumb = self._thumb(in_view)
         lines = [
             line(self._marked(index, row, widths), (" ▐", QUIET) if index - top in thumb else "")
-            for index, row in enumerate(self._window[1], top)
+            for index, row in self._rows_at(shown, widths, width).items()
         ]
         titles = [
             line((c.title, QUIET)) if isinstance(c.title, str) else c.title for c in self.columns
         ]
-        header = [line("  ", self._join(titles, widths))] * self._header_height
-        return [*header, *lines, *(line("  ", self._join(row, widths)) for row in self.footers)]
+        header = [line("  ", self._join(titles, widths, width))] * self._header_height
+        return [
+            *header,
+            *lines,
+            *(line("  ", self._join(row, widths, width)) for row in self.footers),
+        ]
+
+    def _rows_at(self, shown: range, widths: list[int], width: int) -> dict[int, Text]:
+        """Rows that stay in view are not fetched again."""
+        kept = self._joined if width == self._joined_width else {}
+        if new := [index for index in shown if index not in kept]:
+            for index, row in enumerate(self._fetch(new[0], new[-1] + 1), new[0]):
+                kept[index] = self._join(row, widths, width)
+        self._joined, self._joined_width = {i: kept[i] for i in shown if i in kept}, width
+        return self._joined
 
     def _marked(self, index: int, row: Text, widths: list[int]) -> Text:
         if index != self.cursor or not self._has_cursor:
             return line("  ", row)
         row = row.copy()
-        row.stylize(STRONG)
+        row.stylize(self.chosen_style)
         if self.has_focus and self.marked_column is not None:
             # Only one cell is reversed, since a reversed bar would read backwards.
             start = sum(width + self.gap for width in widths[: self.marked_column])
@@ -199,10 +200,11 @@ class Table(Panel, can_focus=True):
         shares = sum(column.grow for column in columns) or 1
         return [min(column.width + spare * column.grow // shares, room) for column in columns]
 
-    def _join(self, row: Row, widths: list[int]) -> Text:
-        cells = zip(row, widths, self.columns, strict=False)
-        joined = Text(" " * self.gap).join(fit(cell, width, c.align) for cell, width, c in cells)
-        joined.truncate(self.size.width - _MARGINS, pad=True)
+    def _join(self, row: Row, widths: list[int], width: int) -> Text:
+        joined, gap = line(), " " * self.gap
+        for cell, room, column in zip(row, widths, self.columns, strict=False):
+            joined.append(gap * bool(joined)).append_text(fit(cell, room, column.align))
+        joined.truncate(width - MARGINS, pad=True)
         return joined
 
     def _thumb(self, in_view: int) -> range:

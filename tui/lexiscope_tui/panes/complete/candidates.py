@@ -11,7 +11,7 @@ from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import ACCENT, KEY, QUIET, SELECTED, line, probability
 from lexiscope_tui.panes.complete.strategies import Strategy
 from lexiscope_tui.widgets.bars import Bar
-from lexiscope_tui.widgets.table import Cell, Column, Row, Table
+from lexiscope_tui.widgets.table import MARGINS, Cell, Column, Row, Table
 
 if TYPE_CHECKING:
     from lexiscope.decode.decoding import Decoded
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 _MOST = 200
 _TOKEN_WIDTH, _FIGURE_WIDTH, _PLAIN_WIDTH, _BAR_WIDTH = 12, 5, 8, 12
-_GAP, _MARGINS = 2, 4
 
 
 class Candidates(Table):
@@ -86,9 +85,9 @@ class Candidates(Table):
     @property
     def _in_view(self) -> tuple[range, int]:
         """The strategies that fit, and the cells that are then left over."""
-        room = (self.size.width or self.app.size.width) - _MARGINS
-        room -= _TOKEN_WIDTH + _GAP + _FIGURE_WIDTH
-        widths = [self._column(index).width + _GAP for index in range(len(self.strategies))]
+        room = (self.size.width or self.app.size.width) - MARGINS
+        room -= _TOKEN_WIDTH + self.gap + _FIGURE_WIDTH
+        widths = [self._column(index).width + self.gap for index in range(len(self.strategies))]
         start, stop = self.chosen, self.chosen + 1
         while start and sum(widths[start - 1 : stop]) <= room:
             start -= 1

@@ -178,6 +178,7 @@ class CompletePane(TwoModelPane):
 
     def action_resample(self) -> None:
         self._seed += 1
+        self._first.samples.expect_others()
         self._sample()
 
     def action_follow(self) -> None:
@@ -227,7 +228,7 @@ class CompletePane(TwoModelPane):
         """Sampling waits for a pause in the typing, which it would slow."""
         self.drop_job("samples")
         for side in self._sides:
-            side.samples.fade()
+            side.samples.expect_others()
         if self._sampling_timer:
             self._sampling_timer.stop()
         self._sampling_timer = self.set_timer(_SECONDS_BEFORE_SAMPLING, self._sample)

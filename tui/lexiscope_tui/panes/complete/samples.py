@@ -41,11 +41,10 @@ class Samples(Panel):
         fit = self.size.height >= len(every) and self.size.width >= _NARROW
         return list(every) if fit else [self.chosen]
 
-    def fade(self) -> None:
+    def expect_others(self) -> None:
         """The old samples stay until the new ones come, which is calmer than a blank."""
-        if not self._stale:
-            self._stale = True
-            self.redraw()
+        self._stale = True
+        self.set_title("It might go on", "drawing…")
 
     def show_samples(self, typed: int, samples: dict[int, Sample]) -> None:
         self._typed, self.samples, self._stale = typed, samples, False
@@ -84,7 +83,4 @@ class Samples(Panel):
             if end > done:
                 start = max(start, done + text.startswith(" ", done))
                 body, done = line(body, text[done:start], (text[start:end], _COPIED)), end
-        body = line(body, text[done:], (" </s>" if sample.text.endswith("\n") else " …", QUIET))
-        if self._stale:
-            body.stylize(QUIET)
-        return body
+        return line(body, text[done:], (" </s>" if sample.text.endswith("\n") else " …", QUIET))

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
-from textual.binding import Binding, BindingType
 
 from lexiscope.tokenize.tokenized import TokenizedCorpus
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import ACCENT, QUIET, line
-from lexiscope_tui.widgets.panel import Panel
+from lexiscope_tui.widgets.scrolling import Scrolling
 
 _BOUNDARY = "│"
 _LOOK_BACK = 2000
@@ -25,16 +24,7 @@ class _Row(NamedTuple):
     tokens: list[str]
 
 
-class Preview(Panel, can_focus=True):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,k", "move(-1)", show=False),
-        Binding("down,j", "move(1)", show=False),
-        Binding("pageup", "page(-1)", show=False),
-        Binding("pagedown", "page(1)", show=False),
-        Binding("home,g", "jump(False)", show=False),
-        Binding("end,G", "jump(True)", show=False),
-    ]
-
+class Preview(Scrolling):
     _tokenized: TokenizedCorpus
     _first = 0
 
@@ -55,12 +45,6 @@ class Preview(Panel, can_focus=True):
     def action_jump(self, to_end: bool) -> None:
         self._first = len(self._tokenized.ids) if to_end else 0
         self.action_move(-self.size.height)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.action_move(3)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.action_move(-3)
 
     @property
     def _margin(self) -> int:

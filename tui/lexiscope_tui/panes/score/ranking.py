@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lexiscope_tui.export import Export
-from lexiscope_tui.look import ACCENT, QUIET, SECOND, counted, line
+from lexiscope_tui.look import ACCENT, PLAIN, QUIET, SECOND, counted, line
 from lexiscope_tui.panes.score.shading import figure, shaded
 from lexiscope_tui.widgets.bars import Bar
 from lexiscope_tui.widgets.table import Column, Row, Table
@@ -21,6 +21,8 @@ _EXPORTED = ("text", "bits_per_byte", "log10_prob", "tokens", "unknown", "perple
 
 
 class Ranking(Table):
+    chosen_style = PLAIN  # bold means surprising here
+
     def __init__(self) -> None:
         empty = "Type a sentence and press Enter to rank it here, or press ^G to score a file."
         super().__init__(title="Sentences", empty=empty)
