@@ -56,6 +56,13 @@ def test_what_are_not_ids_are_refused(trained, ids):
         trained.decode(ids)
 
 
+@pytest.mark.parametrize("text", [b"owls", ["owls", "hunt"], None])
+def test_what_is_not_text_is_refused(trained, text):
+    for encode in (trained.encode, trained.offsets, lx.Words().encode):
+        with pytest.raises(lx.InputError, match=f"as a str, not {type(text).__name__}"):
+            encode(text)
+
+
 def test_windows_widen_where_the_end_of_a_word_decides_its_start():
     """Each merge outranks the one on its left, so the pairs are laid from the right."""
     characters = [chr(0x4E00 + i) for i in range(20_001)]
@@ -68,7 +75,7 @@ def test_windows_widen_where_the_end_of_a_word_decides_its_start():
     table = type(bpe.table)(
         ids[-2::-1].copy(), ids[:0:-1].copy(), np.arange(20_000, dtype=np.uint32) + bpe.size
     )
-    chain = replace(bpe, spellings=bpe.spellings.of([*bpe.token_bytes, *spelled]), table=table)
+    chain = replace(bpe, raw=bpe.raw.of([*bpe.token_bytes, *spelled]), table=table)
     assert chain.tokens("".join(characters)) == [characters[0], *spelled[::2][::-1], "</w>"]
 
 

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexiscope as lx
+from lexiscope.tokenize import unicode
 
 texts = st.text(st.one_of(st.sampled_from("ab Z  \t\n.,'’-@:/#1<>"), st.characters(codec="utf-8")))
 
@@ -106,3 +107,18 @@ def test_tokens_join_back_into_readable_text(text):
 def test_endless_tokens_are_scanned_whole(unit):
     text = unit * 100_000
     assert "".join(lx.Words().split(text)) == text
+
+
+def test_character_classes_are_kept_and_a_short_file_of_them_is_replaced(tmp_path, monkeypatch):
+    monkeypatch.setattr(unicode, "kernel_folder", lambda: tmp_path)
+    classes = unicode.character_classes.__wrapped__
+    first = classes()
+    assert first[[ord("A"), ord("夜")]].tolist() == [
+        unicode.UPPER,
+        unicode.CASELESS | unicode.UNSPACED,
+    ]
+    (kept,) = tmp_path.iterdir()
+    kept.write_bytes(kept.read_bytes()[:1000])
+    assert (classes() == first).all()
+    monkeypatch.delattr(unicode, "_classify")
+    assert (classes() == first).all()

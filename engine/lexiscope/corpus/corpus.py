@@ -81,7 +81,7 @@ class Corpus:
         cls, text: str | Iterable[str], *, unit: Unit | None = None, name: str = "The text"
     ) -> Corpus:
         """A corpus of one document, or of one for each string."""
-        documents = [text] if isinstance(text, str) else text
+        documents = [text] if isinstance(text, str | bytes) else text
         files = tuple(TextFile(name, utf8(document)) for document in documents)
         return cls(name, files, unit, plain=True)
 
@@ -130,6 +130,11 @@ class Corpus:
     def cutting(self) -> Cutting:
         """How it falls into sequences."""
         return UNITS[self.unit or self.default_unit]
+
+    @property
+    def by_document(self) -> bool:
+        """Whether BPE and `encode` take whole documents, as they do unless given a smaller unit."""
+        return self.unit in (None, "file")
 
     def layout(self, file: TextFile) -> Layout:
         return "text" if self.plain else layout_of(file, self.column)

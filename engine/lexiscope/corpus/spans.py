@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise, starmap
 
 import numpy as np
@@ -22,6 +22,8 @@ def padded(*parts: bytes | memoryview) -> U8:
 
 
 def utf8(text: str) -> bytes:
+    if not isinstance(text, str):
+        raise InputError(f"Expected text as a str, not {type(text).__name__}.")
     try:
         return text.encode()
     except UnicodeEncodeError as error:
@@ -100,6 +102,10 @@ class Pieces(Spans):
     bounds: I64
     places: Spans | None = None
     """Where in the block they came from, if they were rewritten."""
+
+    def regrouped(self, bounds: I64) -> Pieces:
+        """With the sequences `bounds[i]` to `bounds[i + 1]` as one."""
+        return replace(self, bounds=self.bounds[bounds])
 
 
 @kernel

@@ -1,6 +1,7 @@
 """How well tokenizers suit a text."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -35,9 +36,9 @@ def compare_tokenizers(
 ) -> list[TokenizerFit]:
     """Each tokenizer on the same documents, read as `encode_documents` reads them."""
     Corpus.check(corpus)
-    whole = corpus.unit in (None, "file")
     words = size = 0
-    for block in corpus.passages(progress, exact=True) if whole else corpus.blocks(progress):
+    read = partial(corpus.passages, exact=True) if corpus.by_document else corpus.blocks
+    for block in read(progress):
         words += len(Whitespace().cut(block))
         size += int(block.lengths.sum())
     if not words:

@@ -47,7 +47,7 @@ class EncodedDocuments:
             held.append(ids[start:])
 
     def texts(self) -> Iterator[str]:
-        if self.corpus.unit in (None, "file"):
+        if self.corpus.by_document:
             return self.corpus.documents(exact=True)
         return self.corpus.sequences()
 
@@ -111,7 +111,7 @@ class EncodedDocuments:
 
     def _encoded(self) -> Iterator[Tokens]:
         corpus, encode = self.corpus, partial(self.tokenizer.encode_block, special=self.special)
-        if corpus.unit not in (None, "file"):
+        if not corpus.by_document:
             return self.workers.over(corpus, _sequences, encode, corpus.cutting)
         if not self.tokenizer.reads_passages(self.special):
             return self.workers.over(corpus, _whole_documents, encode, UNITS["file"])

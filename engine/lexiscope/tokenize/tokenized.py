@@ -120,7 +120,8 @@ def token_texts(
         cut: Pieces | Tokens
         if isinstance(tokenizer, LookupTokenizer) and tokenizer.size == 1:
             cut = tokenizer.cut(block)
-            texts = tokenizer.normalized(cut).texts()
+            distinct, numbers = number_pieces(cut)
+            texts = Vocabulary(tokenizer.normalized(distinct)).texts(numbers)
         else:
             cut = tokenizer.encode_block(block)
             texts = (spellings or tokenizer.vocabulary).texts(cut.ids)

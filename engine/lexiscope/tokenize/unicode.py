@@ -1,12 +1,18 @@
 """Unicode for scanners: one table of character classes, and UTF-8 decoding inside kernels."""
 
+from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 
+from lexiscope.errors import LexiscopeError
 from lexiscope.native.arrays import U8, U16
+from lexiscope.native.cache import kernel_folder
 from lexiscope.native.intrinsics import at
 from lexiscope.native.jit import inline
+from lexiscope.storage.atomic import write_atomically
 
 UPPER = 1
 LOWER = 2
@@ -28,16 +34,33 @@ _PATTERNS = {
     UNSPACED: r"\p{Han}\p{Hiragana}",
     JOINER: r"\xad\u200c\u200d\u2060\p{Emoji_Modifier}\U000e0020-\U000e007f",
 }
+_CODE_POINTS = 0x110000
 # The other planes are unassigned or private.
 _ASSIGNED = ((0, 0x34000), (0xE0000, 0xE0200))
 
 
 @cache
 def character_classes() -> U16:
-    """The class bits of every code point, from `regex`, whose tables are newer than Python's."""
+    """The class bits of every code point. They are kept beside the kernels, since finding them
+    would be a good part of a short command's time."""
+    folder, source = kernel_folder(), find_spec("regex")
+    if not (folder and source and source.origin):
+        return _classify()
+    path = folder / f"classes-{Path(source.origin).stat().st_mtime_ns}"
+    with suppress(OSError):
+        if len(kept := np.fromfile(path, np.uint16)) == _CODE_POINTS:
+            return kept
+    classes = _classify()
+    with suppress(LexiscopeError), write_atomically(path) as file:
+        file.write(classes.data)
+    return classes
+
+
+def _classify() -> U16:
+    """By `regex`, whose tables are newer than Python's."""
     import regex
 
-    classes = np.zeros(0x110000, np.uint16)
+    classes = np.zeros(_CODE_POINTS, np.uint16)
     for first, last in _ASSIGNED:
         text = np.arange(first, last, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
         for bit, pattern in _PATTERNS.items():

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexiscope.corpus.spans import Spans, padded, utf8
 from lexiscope.errors import SettingError, require
@@ -38,6 +39,20 @@ class Vocabulary:
 
     def take(self, ids: Ids) -> Spans:
         """The spellings of these ids, which are checked."""
+        return self.spellings.take(self._checked(ids))
+
+    def texts(self, ids: Ids) -> list[str]:
+        wanted = self._checked(ids)
+        if 4 * len(wanted) < len(self):
+            return self.spellings.take(wanted).texts()
+        texts: list[str] = self._texts[wanted].tolist()
+        return texts
+
+    @cached_property
+    def _texts(self) -> NDArray[np.object_]:
+        return np.array(self.spellings.texts(), object)
+
+    def _checked(self, ids: Ids) -> I64:
         wanted = np.asarray(ids)
         require(
             wanted.ndim == 1 and (wanted.dtype.kind in "iu" or not len(wanted)),
@@ -49,10 +64,7 @@ class Vocabulary:
                 f"There is no token {outside[0]}: this tokenizer's ids run from 0 to "
                 f"{len(self) - 1}. Use the tokenizer that made them."
             )
-        return self.spellings.take(wanted.astype(np.int64, copy=False))
-
-    def texts(self, ids: Ids) -> list[str]:
-        return self.take(ids).texts()
+        return wanted.astype(np.int64, copy=False)
 
     def find(self, pieces: Spans) -> U32:
         """The id of each piece, or `MISSING`. Of two equal spellings, the first is found."""

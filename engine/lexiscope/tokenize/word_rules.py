@@ -1,7 +1,7 @@
 """The rules of the `words` tokenizer, as a scanner over UTF-8.
 
 Each rule takes a position and returns where its token ends, or 0 if it does not apply.
-docs/methods.md lists the rules with examples.
+docs/corpora.md lists the rules with examples.
 """
 
 import numpy as np

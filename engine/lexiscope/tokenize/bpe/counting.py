@@ -50,7 +50,7 @@ class PieceCounts:
             return distinct, count_ids(numbers, len(distinct))
 
         total = cls()
-        cutting = PASSAGES if corpus.unit in (None, "file", "line") else corpus.cutting
+        cutting = PASSAGES if corpus.by_document or corpus.unit == "line" else corpus.cutting
         for pieces, counts in workers.over(corpus, _texts, count, cutting):
             total.add(pieces, counts)
         return total
@@ -70,18 +70,15 @@ class PieceCounts:
 
 
 def _cut(texts: Spans, pipeline: Pipeline) -> Pieces:
-    segments = pipeline.segments(texts)
-    if segments is None:
-        return pipeline.cut(texts)
-    pieces = pipeline.cut(segments)
-    return Pieces(pieces.data, pieces.starts, pieces.ends, pieces.bounds[segments.bounds])
+    pieces, segments = pipeline.pieces(texts)
+    return pieces if segments is None else pieces.regrouped(segments.bounds)
 
 
 def _texts(corpus: Corpus, progress: Progress) -> Iterator[Spans]:
     """Whole documents, unless a unit was asked for."""
     if corpus.unit == "line":
         return map(_lines, corpus.passages(progress))
-    if corpus.unit in (None, "file"):
+    if corpus.by_document:
         return corpus.passages(progress)
     return corpus.blocks(progress)
 

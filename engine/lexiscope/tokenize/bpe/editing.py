@@ -32,7 +32,7 @@ def add_tokens(base: BPE, contents: Sequence[str], special: bool) -> BPE:
         spelled += [utf8(content)] * (twin is None)
     require(len(spelled) <= MAX_TOKENS, f"A vocabulary holds at most {MAX_TOKENS:,} tokens.")
     pipeline = replace(base.pipeline, added=tuple(added))
-    return replace(base, spellings=Vocabulary.of(spelled), pipeline=pipeline)
+    return replace(base, raw=Vocabulary.of(spelled), pipeline=pipeline)
 
 
 def truncate(base: BPE, merges: int) -> BPE:
@@ -52,7 +52,7 @@ def truncate(base: BPE, merges: int) -> BPE:
     renumbered = tuple(replace(token, id=int(ids[token.id])) for token in base.pipeline.added)
     return replace(
         base,
-        spellings=Vocabulary(base.spellings.spellings.take(kept)),
+        raw=Vocabulary(base.raw.spellings.take(kept)),
         table=MergeTable(ids[table.left], ids[table.right], ids[table.result]),
         pipeline=replace(base.pipeline, added=renumbered),
         counts=base.counts[: max(len(base.counts) - (total - merges), 0)],

@@ -38,7 +38,8 @@ class Encoder:
 
     def encode_text(self, text: str, special: bool) -> list[int]:
         """A few words are quicker through the pattern and a dict than through any arrays."""
-        split = self._pipeline.splitter if len(text) <= _SHORT_TEXT and not special else None
+        short = isinstance(text, str) and len(text) <= _SHORT_TEXT
+        split = self._pipeline.splitter if short and not special else None
         if split is None:
             ids: list[int] = self.encode(Block.of_texts([text]), special).ids.tolist()
             return ids
@@ -55,8 +56,7 @@ class Encoder:
         return ids
 
     def encode(self, block: Block, special: bool) -> Tokens:
-        segments = self._pipeline.segments(block, special)
-        pieces = self._pipeline.cut(block if segments is None else segments)
+        pieces, segments = self._pipeline.pieces(block, special)
         cache = None
         with suppress(IndexError):
             cache = self._idle.pop()
@@ -69,8 +69,7 @@ class Encoder:
         return Tokens(ids, bounds, block.opens)
 
     def locate(self, block: Block, special: bool, steps: int = NEVER) -> LocatedTokens:
-        segments = self._pipeline.segments(block, special)
-        pieces = self._pipeline.cut(block if segments is None else segments)
+        pieces, segments = self._pipeline.pieces(block, special)
         words = self.merge(pieces, steps, locate=True)
         ids, starts, bounds = words.ids, words.starts, words.bounds[pieces.bounds]
         ends = np.append(starts[1:], 0)[: len(starts)]

@@ -83,7 +83,7 @@ class History:
         """The step that makes each token, or 0. Of several, it is the one that the corpus uses."""
         for ranks in (np.arange(self.steps)[::-1], trace[::-1, 0]):
             self.made_at[bpe.table.result[ranks]] = ranks + 1
-        real = np.flatnonzero(bpe.spellings.spellings.lengths)
+        real = np.flatnonzero(bpe.raw.spellings.lengths)
         self.vocabulary: I64 = real[np.argsort(self.made_at[real], kind="stable")]
         """The ids in the order in which they come to be."""
         self.sizes: I64 = np.bincount(self.made_at[real], minlength=self.steps + 1).cumsum()
@@ -187,7 +187,7 @@ class History:
             places = places[spans.data.take(places + offset, mode="clip") == byte]
         owners = np.searchsorted(spans.starts, places, side="right") - 1
         ids = np.unique(owners[(owners >= 0) & (places + len(query) <= spans.ends[owners])])
-        lengths = self.bpe.spellings.spellings.lengths[ids]
+        lengths = self.bpe.raw.spellings.lengths[ids]
         return ids[np.lexsort((self.made_at[ids], lengths))]
 
     def _check(self, step: int) -> None:

@@ -4,6 +4,9 @@ leftmost if there are several, until no pair is in the table.
     l o w e s t </w>  →  l o w es t </w>  →  l o w est </w>  →  …  →  low est</w>
 """
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -30,10 +33,16 @@ class MergeTable:
     def __init__(self, left: U32, right: U32, result: U32) -> None:
         self.left, self.right, self.result = left, right, result
 
+    @staticmethod
+    def of(pairs: Iterable[Sequence[str]], ids: Mapping[str, int]) -> MergeTable:
+        """From each merge's two tokens, as a file spells them."""
+        rows = [(ids[left], ids[right], ids[left + right]) for left, right in pairs]
+        return MergeTable(*np.array(rows, np.uint32).reshape(-1, 3).T.copy())
+
     def __len__(self) -> int:
         return len(self.result)
 
-    def take(self, ranks: I64 | slice) -> "MergeTable":
+    def take(self, ranks: I64 | slice) -> MergeTable:
         return MergeTable(self.left[ranks], self.right[ranks], self.result[ranks])
 
     def apply(self, words: SpelledWords, steps: int = NEVER) -> SpelledWords:

@@ -54,8 +54,8 @@ class BPE(Tokenizer):
     kind = "bpe"
     noun = "a BPE tokenizer"
 
-    spellings: Vocabulary
-    """Each token's bytes, with `</w>` as `END_MARK`. An id that stands for nothing is empty."""
+    raw: Vocabulary
+    """`vocabulary`, but with `</w>` as `END_MARK`. An id that stands for nothing is empty."""
     table: MergeTable
     pipeline: Pipeline
     level: Level = "byte"
@@ -71,7 +71,7 @@ class BPE(Tokenizer):
     def __post_init__(self) -> None:
         self.keeps_spacing = self.level == "byte"
         self.unknown_id = None if self.level == "byte" else UNKNOWN_ID
-        self.vocabulary = self.spellings
+        self.vocabulary = self.raw
         if self.level == "char":
             added, ending = {token.id for token in self.pipeline.added}, END_OF_WORD.encode()
             self.vocabulary = Vocabulary.of(
@@ -183,7 +183,7 @@ class BPE(Tokenizer):
                 return b"".join(map(self._spelling_of, ids))
             except (KeyError, TypeError):
                 pass  # the long way round names what is wrong
-        spelled = self.spellings.take(ids)
+        spelled = self.raw.take(ids)
         gaps = np.asarray(ids)[spelled.lengths == 0] if len(spelled) else []
         require(not len(gaps), f"There is no token {min(gaps, default=0)} in this tokenizer.")
         return spelled.joined()
@@ -202,14 +202,14 @@ class BPE(Tokenizer):
 
     @property
     def token_bytes(self) -> list[bytes]:
-        spans = self.spellings.spellings
+        spans = self.raw.spellings
         data = spans.data.tobytes()
         return [data[a:b] for a, b in zip(spans.starts.tolist(), spans.ends.tolist(), strict=True)]
 
     @cached_property
     def ordinary(self) -> Vocabulary:
-        """`spellings` with only the tokens that plain text can be merged into."""
-        spans = self.spellings.spellings
+        """`raw` with only the tokens that plain text can be merged into."""
+        spans = self.raw.spellings
         hidden = [token.id for token in self.pipeline.added if not token.ordinary]
         hidden += [UNKNOWN_ID] * (self.level == "char")
         ends = spans.ends.copy()

@@ -72,14 +72,16 @@ class Pipeline:
                 text = unicodedata.normalize(form, text)
         return text
 
-    def cut(self, texts: Spans) -> Pieces:
-        """Split texts that are already normalised."""
+    def pieces(self, texts: Spans, special: bool = False) -> tuple[Pieces, Segments | None]:
+        """The pieces of each segment, and the segments. With none, the pieces of each text."""
+        segments = self._segments(texts, special)
+        return self._cut(texts if segments is None else segments), segments
+
+    def _cut(self, texts: Spans) -> Pieces:
         pieces = None
         for pattern in self.patterns:
             finer = splits.cut(texts if pieces is None else pieces, pattern, self.drop_spaces)
-            if pieces is not None:
-                finer = Pieces(finer.data, finer.starts, finer.ends, finer.bounds[pieces.bounds])
-            pieces = finer
+            pieces = finer if pieces is None else finer.regrouped(pieces.bounds)
         if pieces is None:
             return Pieces(texts.data, texts.starts, texts.ends, np.arange(len(texts) + 1))
         return pieces
@@ -92,11 +94,11 @@ class Pipeline:
         find_all: Callable[[str], list[str]] = splits.compiled(self.patterns[0]).findall
         return find_all
 
-    def segments(self, texts: Spans, special: bool = False) -> Segments | None:
+    def _segments(self, texts: Spans, special: bool) -> Segments | None:
         """None where the texts can be split just as they are."""
         if not (self._always_rewrites or (special and self.added)):
             return None
-        found = [list(self._segments(text, special)) for text in texts.texts()]
+        found = [list(self._segments_of(text, special)) for text in texts.texts()]
         flat = [segment for segments in found for segment in segments]
         spans = Spans.of(segment.text.encode() for segment in flat)
         added = np.array([segment.added for segment in flat], np.int64)
@@ -104,12 +106,12 @@ class Pipeline:
         return Segments(spans.data, spans.starts, spans.ends, added, bounds)
 
     def origins(self, texts: Spans, special: bool) -> tuple[I64, I64]:
-        """The start and end in `texts` of each byte of `segments`, and of each added token."""
+        """The start and end in `texts` of each byte of its segments, and of each added token."""
         of_bytes, of_added = [np.zeros((0, 2), np.int64)], []
         for base, text in zip(texts.starts.tolist(), texts.texts(), strict=True):
             places = base + np.cumsum([0, *map(_width, text)])
             aligned, source = of_bytes[0], None
-            for segment in self._segments(text, special):
+            for segment in self._segments_of(text, special):
                 first, last = segment.source
                 if segment.within is None:
                     of_added.append(places[[first, last]])
@@ -125,7 +127,7 @@ class Pipeline:
                 of_bytes.append(np.repeat(own, list(map(_width, segment.text)), axis=0))
         return np.concatenate(of_bytes), np.array(of_added, np.int64).reshape(-1, 2)
 
-    def _segments(self, text: str, special: bool) -> Iterator[_Segment]:
+    def _segments_of(self, text: str, special: bool) -> Iterator[_Segment]:
         raw, normalized = self._finders
         for first, last, outer in raw.split(text, special):
             if outer is not None:

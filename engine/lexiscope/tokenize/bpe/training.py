@@ -35,11 +35,11 @@ def untrained(level: Level, split: str | None, lowercase: bool, special: Sequenc
         require(split is None, "--level char splits at white space. Leave --split out.")
         pipeline = Pipeline((WORDS.pattern,), drop_spaces=True)
     pipeline = replace(pipeline, normalizers=("Lowercase",) if lowercase else ())
-    nothing = MergeTable(*np.zeros((3, 0), np.uint32))
+    nothing = MergeTable.of([], {})
     first = Vocabulary.of([UNKNOWN] if level == "char" else [])
     bare = BPE(first, nothing, pipeline, level).with_tokens(special)
     alphabet = [END_MARK] if level == "char" else [bytes([byte]) for byte in BYTE_ORDER]
-    return replace(bare, spellings=Vocabulary.of([*bare.token_bytes, *alphabet]))
+    return replace(bare, raw=Vocabulary.of([*bare.token_bytes, *alphabet]))
 
 
 def extend(
@@ -70,7 +70,7 @@ def extend(
     learnt = learn_merges(
         base.encoder.merge(pieces),
         counts,
-        base.spellings.spellings.lengths,
+        base.raw.spellings.lengths,
         steps,
         first_seen=base.level == "char",
         min_count=min_count,
@@ -108,7 +108,7 @@ def _with_characters(base: BPE, counted: PieceCounts) -> BPE:
     wanted = [character.encode() + ending for character in characters for ending in endings]
     found = base.ordinary.find(Vocabulary.of(wanted).spellings)
     new = [symbol for symbol, known in zip(wanted, found != MISSING, strict=True) if not known]
-    return replace(base, spellings=Vocabulary.of([*base.token_bytes, *new]))
+    return replace(base, raw=Vocabulary.of([*base.token_bytes, *new]))
 
 
 def _with_merges(base: BPE, left: I64, right: I64, counts: I64) -> BPE:
@@ -127,7 +127,7 @@ def _with_merges(base: BPE, left: I64, right: I64, counts: I64) -> BPE:
     )
     return replace(
         base,
-        spellings=Vocabulary.of(compress(spelled, new.tolist())),
+        raw=Vocabulary.of(compress(spelled, new.tolist())),
         table=table,
         counts=np.append(base.counts, counts),
     )

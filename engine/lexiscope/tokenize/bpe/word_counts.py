@@ -10,9 +10,8 @@ from lexiscope.corpus.files import TextFile
 from lexiscope.errors import InputError
 
 _COUNT = re.compile(r"([0-9]{1,30})(?:\.0+)?")
-_SPACED = re.compile(
-    r"( ?[^ \t]+)[ \t]+([^ \t]+)[ \t]*"
-)  # a byte-level word may start with a space
+# A byte-level word may start with a space.
+_SPACED = re.compile(r"( ?[^ \t]+)[ \t]+([^ \t]+)[ \t]*")
 
 
 def read_word_counts(corpus: Corpus) -> Counter[str]:

@@ -9,8 +9,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from lexiscope.corpus.files import TextFile
 from lexiscope.errors import InputError, SettingError, require
 from lexiscope.storage.atomic import PathLike, write_atomically
@@ -208,8 +206,7 @@ def _spellings(vocab: dict[str, int], added: tuple[AddedToken, ...]) -> Vocabula
 
 
 def _merges(entries: list[Any], vocab: dict[str, int]) -> MergeTable:
-    pairs = [entry.split(" ") if isinstance(entry, str) else entry for entry in entries]
-    rows = [(vocab[left], vocab[right], vocab[left + right]) for left, right in pairs]
-    if len(rows) > MAX_TOKENS:
+    if len(entries) > MAX_TOKENS:
         raise ValueError(f"it has over {MAX_TOKENS:,} merges")
-    return MergeTable(*np.array(rows, np.uint32).reshape(-1, 3).T.copy())
+    pairs = (entry.split(" ") if isinstance(entry, str) else entry for entry in entries)
+    return MergeTable.of(pairs, vocab)

@@ -26,7 +26,7 @@ def to_record(bpe: BPE) -> Record:
     }
     merges = np.stack([bpe.table.left, bpe.table.right, bpe.table.result])
     arrays: dict[str, Any] = {"merges": merges, "counts": bpe.counts}
-    return Record(bpe.kind, settings, arrays, {"vocabulary": bpe.spellings.to_record()})
+    return Record(bpe.kind, settings, arrays, {"vocabulary": bpe.raw.to_record()})
 
 
 def from_record(record: Record) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def from_record(record: Record) -> dict[str, Any]:
     record.check(all(token.content.encode() for token in pipeline.added), "a token is empty")
     record.check(set(pipeline.normalizers) <= set(NORMALIZERS), "a normaliser is unknown")
     return {
-        "spellings": spellings,
+        "raw": spellings,
         "table": MergeTable(*merges),
         "pipeline": pipeline,
         "level": settings["level"],

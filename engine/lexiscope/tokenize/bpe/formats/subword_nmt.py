@@ -6,8 +6,6 @@ header it is a symbol of its own, as in the lecture.
 
 from pathlib import Path
 
-import numpy as np
-
 from lexiscope.corpus.files import TextFile
 from lexiscope.errors import InputError
 from lexiscope.tokenize.bpe.alphabet import END_MARK, END_OF_WORD, UNKNOWN
@@ -35,10 +33,9 @@ def read(path: Path) -> BPE:
     if len(tokens) >= MAX_TOKENS or len(pairs) > MAX_TOKENS:
         raise InputError(f"{path} has over {MAX_TOKENS:,} tokens, which is the limit.")
     ids = {token: number for number, token in enumerate(tokens, 1)}
-    rows = [(ids[left], ids[right], ids[left + right]) for left, right in pairs]
     return BPE(
         Vocabulary.of([UNKNOWN, *tokens]),
-        MergeTable(*np.array(rows, np.uint32).reshape(-1, 3).T.copy()),
+        MergeTable.of(pairs, ids),
         Pipeline((WORDS.pattern,), drop_spaces=True),
         "char",
         glued,
