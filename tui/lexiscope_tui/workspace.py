@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Role = Literal["language", "bpe", "vectors"]
 _Made = TypeVar("_Made")
 
-READING = "lexiscope.corpus.blocks"
+READING = "lexiscope.corpus"
 _RULE_MODULES = {"words": "word_rules", "whitespace": "whitespace", "chars": "characters"}
 
 
