@@ -59,6 +59,14 @@ def test_threads_keep_the_order_and_read_only_a_little_ahead():
     assert len(taken) < 20
 
 
+@given(
+    st.from_regex(r"[-+]?([0-9]{1,30}|[0-9]{0,30}\.[0-9]{1,30})(e-?[0-9]{1,2})?", fullmatch=True)
+)
+def test_a_run_of_digits_of_any_length_stops_at_the_end_of_its_field(text):
+    parsed, _ = parse_numbers(Spans.of([text.encode(), b"12345678"]))
+    assert parsed == pytest.approx(float(text), rel=1e-14, abs=0)
+
+
 @given(st.floats(-1e30, 1e30), st.sampled_from(["r", ".3f", ".25f", "+.6E", "g"]))
 def test_numbers_parse_as_python_parses_them(value, style):
     text = repr(value) if style == "r" else format(value, style)
@@ -67,7 +75,8 @@ def test_numbers_parse_as_python_parses_them(value, style):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "-", ".", "1e", "1e+", "e5", "1.2.3", "1,5", "--1", "0x1", "é"]
+    "text",
+    ["", "-", ".", "1e", "1e+", "e5", "1.2.3", "1,5", "--1", "0x1", "é", "1.5:", "1.2345678J"],
 )
 def test_what_is_no_number_parses_as_nan(text):
     assert math.isnan(parse_numbers(Spans.of([text.encode(), b"5"]))[0])

@@ -4,11 +4,13 @@ import numpy as np
 
 from lexiscope.corpus.spans import Spans
 from lexiscope.native.arrays import F64, I64, U8, Out
-from lexiscope.native.intrinsics import at
+from lexiscope.native.intrinsics import at, load_word, trailing_zeros
 from lexiscope.native.jit import inline, kernel
 
 _ZERO, _MINUS, _PLUS, _POINT, _LOWER_E = b"0-+.e"
-_MOST_DIGITS = 18  # what an int64 holds
+_MOST_DIGITS = 200  # well inside what a float holds
+_EACH_BYTE = 0x0101010101010101
+_LOW_HALVES = 0x0F * _EACH_BYTE
 _POWERS_OF_TEN = 10.0 ** np.arange(309)
 
 
@@ -45,34 +47,41 @@ def _sign(data: U8, position: int) -> tuple[int, int]:
     return 1 - 2 * (byte == _MINUS), position + ((byte == _MINUS) | (byte == _PLUS))
 
 
+@inline
+def _digits(data: U8, position: int, end: int, value: float) -> tuple[float, int]:
+    """Carry a number on through a run of digits, eight at a time. Returns it, and where it ends."""
+    count = 8
+    while count == 8 and position < end:
+        digits = load_word(data, position) ^ _ZERO * _EACH_BYTE
+        others = (digits | (digits & _LOW_HALVES) + 6 * _EACH_BYTE) & ~_LOW_HALVES  # bytes over 9
+        count = min(trailing_zeros(others) >> 3, end - position)
+        digits = digits << 32 - 4 * count << 32 - 4 * count  # one shift cannot reach 64
+        # Neighbouring digits make pairs, the pairs fours, and the fours one number.
+        pairs = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF
+        fours = (pairs * 100 + (pairs >> 16)) & 0x0000FFFF0000FFFF
+        value = value * _POWERS_OF_TEN[at(count)] + ((fours * 10_000 + (fours >> 32)) & 0xFFFFFFFF)
+        position += count
+    return value, position
+
+
 @kernel
 def _parse(data: U8, starts: I64, ends: I64, values: Out[F64]) -> None:
     for i in range(len(starts)):
-        sign, position = _sign(data, starts[i])
-        end = ends[i]
-        mantissa = exponent = digits = points = 0
-        while position < end:
-            digit = data[at(position)] - _ZERO
-            if 0 <= digit <= 9:
-                digits += 1
-                if mantissa < 10 ** (_MOST_DIGITS - 1):
-                    mantissa = 10 * mantissa + digit
-                    exponent -= points
-                else:
-                    exponent += 1 - points
-            elif digit == _POINT - _ZERO and not points:
-                points = 1
-            else:
-                break
-            position += 1
+        (sign, first), end = _sign(data, starts[at(i)]), ends[at(i)]
+        mantissa, position, exponent = 0.0, first, 0
+        while position < end and 0 <= data[at(position)] - _ZERO <= 9:  # seldom more than one
+            mantissa, position = 10 * mantissa + (data[at(position)] - _ZERO), position + 1
+        digits = position - first
+        if position < end and data[at(position)] == _POINT:
+            point = position + 1
+            mantissa, position = _digits(data, point, end, mantissa)
+            digits, exponent = digits + position - point, point - position
+        digits *= digits <= _MOST_DIGITS
         if position + 1 < end and data[position] | 0x20 == _LOWER_E:
-            power_sign, position = _sign(data, position + 1)
-            digits *= position < end
-            power = 0
-            while position < end and 0 <= data[position] - _ZERO <= 9:
-                power = min(10 * power + data[position] - _ZERO, 9999)
-                position += 1
-            exponent += power_sign * power
-        scale = _POWERS_OF_TEN[min(abs(exponent), 308)]
+            power_sign, first = _sign(data, position + 1)
+            power, position = _digits(data, first, end, 0.0)
+            digits *= position > first
+            exponent += power_sign * int(min(power, 9999))
+        scale = _POWERS_OF_TEN[at(min(abs(exponent), 308))]
         size = mantissa / scale if exponent < 0 else mantissa * scale
-        values[i] = sign * size if digits and position == end else np.nan
+        values[at(i)] = sign * size if digits and position == end else np.nan

@@ -9,8 +9,10 @@ import numpy as np
 from lexiscope.errors import InputError
 from lexiscope.formats import FASTTEXT_MAGIC
 from lexiscope.native.arrays import F32
+from lexiscope.native.memory import memory_limit
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike, write_atomically
+from lexiscope.storage.scratch import Growing, Scratch
 from lexiscope.tokenize.vocabulary import Vocabulary
 from lexiscope.tokenize.whitespace import Whitespace
 from lexiscope.vectors.formats.stream import CHUNK_BYTES, Stream, opened, plain_words
@@ -133,12 +135,13 @@ def _read_rows(stream: Stream, header: _Header, kept: int, extra: int, keep_extr
         raise _quantised(stream)
     if shape != [header.words + extra, header.dim]:
         raise stream.fault("a matrix does not fit its dictionary")
-    numbers = bytearray()
+    room = 4 * (kept + extra * keep_extra) * header.dim
+    numbers = Growing(np.uint8, Scratch(limit=memory_limit() // 2), room)
     for rows, keep in ((kept, True), (header.words - kept, False), (extra, keep_extra)):
         for part in stream.parts(4 * rows * header.dim):
             if keep:
-                numbers += part
-    return stream.matrix(numbers, header.dim)
+                numbers.append(np.frombuffer(part, np.uint8))
+    return stream.matrix(numbers.finish().data, header.dim)
 
 
 def _quantised(stream: Stream) -> InputError:

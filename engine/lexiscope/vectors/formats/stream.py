@@ -14,11 +14,10 @@ from lexiscope.corpus.files import TextFile
 from lexiscope.errors import InputError, SettingError, require
 from lexiscope.native.arrays import F32
 from lexiscope.progress import Progress
-from lexiscope.vectors.vectors import Vectors
+from lexiscope.vectors.vectors import Vectors, is_measurable
 
 CHUNK_BYTES = 1 << 20
 _LONGEST_WORD = 1 << 20
-_LARGEST_NUMBER = 1e15  # beyond this, squared lengths overflow
 
 
 class Stream:
@@ -61,9 +60,9 @@ class Stream:
         """The next `size` bytes, a little at a time."""
         return (self.take(min(left, CHUNK_BYTES)) for left in range(size, 0, -CHUNK_BYTES))
 
-    def matrix(self, numbers: bytearray, dim: int) -> F32:
+    def matrix(self, numbers: bytearray | memoryview, dim: int) -> F32:
         matrix = np.frombuffer(numbers, "<f4").reshape(-1, dim)
-        if not (matrix.max() < _LARGEST_NUMBER and matrix.min() > -_LARGEST_NUMBER):
+        if not is_measurable(matrix):
             raise self.fault("it holds NaN, infinity or a number too large to be part of a vector")
         return matrix
 

@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from lexiscope.corpus.files import TextFile
 from lexiscope.corpus.spans import Block, Spans, padded
@@ -48,7 +49,7 @@ def read(path: Path, first: int | None = None, progress: Progress | None = None)
         numbers = bytearray()
         for found, rows, lines, fault in in_order(partial(_parse, dim), chain([opening], blocks)):
             words += found
-            numbers += rows.tobytes()
+            numbers += rows.data
             if first and len(words) >= first:
                 del words[first:], numbers[4 * dim * first :]
                 break
@@ -89,11 +90,10 @@ def _whole_lines(stream: Stream) -> Iterator[bytes]:
         chunks = TextFile.at(stream.path).utf8_chunks()
     pending: list[bytes] = []
     for chunk in chunks:
-        lines, newline, rest = chunk.rpartition(b"\n")
-        if newline:
-            yield b"".join([*pending, lines, newline])
+        if end := chunk.rfind(b"\n") + 1:
+            yield b"".join([*pending, memoryview(chunk)[:end]])
             pending.clear()
-        pending.append(rest)
+        pending.append(chunk[end:])
     yield b"".join([*pending, b"\n"])
 
 
@@ -108,10 +108,12 @@ def _parse(dim: int, text: bytes) -> tuple[list[bytes], F32, int, int | None]:
     lines = np.flatnonzero(sizes > dim)
     firsts = fields.bounds[lines + 1] - dim
     with np.errstate(over="ignore"):
-        rows = values.astype(np.float32)[firsts[:, None] + np.arange(dim)]
+        # Spare numbers at the end, since a block may hold less than one row.
+        numbers = np.concatenate([values, np.zeros(dim)], dtype=np.float32)
+    rows = sliding_window_view(numbers, dim)[firsts]
     faulty = (sizes > 0) & (sizes <= dim)
     # `Windows 95` is a word, but `cat 0.5` is a row with a number too many.
-    surplus = (sizes[lines] > dim + 1) & (np.nan_to_num(values[firsts - 1]) % 1 != 0)
+    surplus = (sizes[lines] > dim + 1) & (np.abs(np.modf(values[firsts - 1])[0]) > 0)
     faulty[lines] = surplus | np.isnan(rows).any(axis=1)
     fault = int(faulty.argmax()) if faulty.any() else None
     good = len(lines) if fault is None else int(np.searchsorted(lines, fault))
