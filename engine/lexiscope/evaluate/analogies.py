@@ -18,11 +18,12 @@ from lexiscope.evaluate.sheets import Sheet
 from lexiscope.native.arrays import F32, I64, Flags, Matrix, Out, bounds_of
 from lexiscope.native.jit import inline, kernel
 from lexiscope.native.lanes import LANES, Lanes, highest_lane, lane, load_lanes, zero_lanes
+from lexiscope.native.threads import in_order, one_blas_thread
 from lexiscope.progress import Progress
 from lexiscope.vectors.search import unit_rows
 from lexiscope.vectors.vectors import Vectors
 
-_CANDIDATES_AT_ONCE = 64 * LANES
+_CANDIDATES_AT_ONCE = 32 * LANES
 _EPSILON = 1e-6  # gensim's
 
 
@@ -54,8 +55,8 @@ def _solve(matrix: F32, forms: I64, asked: I64, progress: Progress) -> I64:
     words, places = np.unique(asked, return_inverse=True)
     unit, places = unit_rows(matrix[words]), places.reshape(-1)
     best, answers = np.full((2, len(asked)), -np.inf, np.float32), np.full((2, len(asked)), -1)
-    progress.start("Solving analogies", len(forms))
-    for first in range(0, len(forms), _CANDIDATES_AT_ONCE):
+
+    def try_candidates(first: int) -> tuple[F32, I64]:
         these = forms[first : first + _CANDIDATES_AT_ONCE]
         cosines = unit @ unit_rows(matrix[first : first + len(these)]).T
         # NaN never wins. It stands for a question's own words, and pads the last block.
@@ -63,11 +64,20 @@ def _solve(matrix: F32, forms: I64, asked: I64, progress: Progress) -> I64:
         cosines[np.searchsorted(words, these[own]), own] = np.nan
         if padding := -len(these) % LANES:
             cosines = np.pad(cosines, [(0, 0), (0, padding)], constant_values=np.nan)
-        _keep_best(cosines, places, False, these, best[0], answers[0])
+        scores, rows = best.copy(), np.empty_like(answers)
+        _keep_best(cosines, places, False, these, scores[0], rows[0])
         cosines += 1
         cosines /= 2
-        _keep_best(cosines, places, True, these, best[1], answers[1])
-        progress.advance(len(these))
+        _keep_best(cosines, places, True, these, scores[1], rows[1])
+        return scores, rows
+
+    firsts = range(0, len(forms), _CANDIDATES_AT_ONCE)
+    progress.start("Solving analogies", len(firsts))
+    with one_blas_thread():
+        for scores, rows in in_order(try_candidates, firsts):
+            np.copyto(answers, rows, where=scores > best)
+            np.maximum(best, scores, out=best)
+            progress.advance()
     return answers
 
 

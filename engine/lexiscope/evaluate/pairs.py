@@ -45,7 +45,7 @@ def best_reading(sheet: Sheet) -> tuple[list[Row], Layout | None, str | None]:
     for delimiter in (*DELIMITERS, None):
         if delimiter is None and 2 * most > len(best[0]):
             break
-        rows = sheet.rows(delimiter)
+        rows = sheet.rows(delimiter) if delimiter is None or delimiter in sheet.text else []
         layouts = Counter(filter(None, (layout_of(row.cells) for row in rows[:500])))
         for layout, count in layouts.most_common(1):
             if (count := count * len(rows) // len(rows[:500])) > most:
