@@ -12,10 +12,10 @@ from lexiscope.corpus.spans import Spans
 from lexiscope.native.lanes import aligned_zeros
 from lexiscope.vectors import cbow, cooccurrence, fasttext, glove, skipgram
 from lexiscope.vectors.bags import Bags
+from lexiscope.vectors.choosing import choose_words
 from lexiscope.vectors.run import Run
 from lexiscope.vectors.settings import METHODS, Settings
 from lexiscope.vectors.subwords import Hashing
-from lexiscope.vectors.training import frequent_tokens
 from lexiscope.vectors.windows import WindowSampler
 
 ANIMALS, METALS = ["cat", "dog", "fox", "owl"], ["tin", "zinc", "iron", "lead"]
@@ -145,7 +145,7 @@ def test_an_unseen_word_is_made_of_its_subwords():
 def test_cooccurrences_equal_a_naive_count(sentences, window, min_count):
     sentences = [*sentences, list("abab")]
     text = lx.tokenize_corpus(lx.Corpus.from_text("\n".join(map(" ".join, sentences))))
-    tokens, weights = frequent_tokens(text, min_count), 1 / np.arange(1, window + 1)
+    tokens, weights = choose_words(text, min_count)[1], 1 / np.arange(1, window + 1)
     run = Run(text, tokens, text.counts, Settings.suited_to(1), 1, lx.Progress())
     counts = np.zeros((len(tokens), len(tokens)))
     for tile in cooccurrence.count(run, weights, lambda strip, seed: glove._tiles(3, strip, seed)):

@@ -18,6 +18,7 @@ LANES = 16
 Lanes = Any
 
 _LINE_BYTES = 4 * LANES
+_ROWS_AT_ONCE = 1024
 
 
 def aligned_zeros(rows: int, columns: int) -> F32:
@@ -26,6 +27,14 @@ def aligned_zeros(rows: int, columns: int) -> F32:
     room = np.zeros(rows * width + LANES, np.float32)
     start = -room.ctypes.data % _LINE_BYTES // room.itemsize
     return room[start : start + rows * width].reshape(rows, width)
+
+
+def unpadded(matrix: F32, columns: int) -> F32:
+    """Close up the rows where they lie, which spares a copy and spoils `matrix`."""
+    closed = matrix.reshape(-1)[: len(matrix) * columns].reshape(-1, columns)
+    for first in range(0, len(matrix), _ROWS_AT_ONCE):
+        closed[first : first + _ROWS_AT_ONCE] = matrix[first : first + _ROWS_AT_ONCE, :columns]
+    return closed
 
 
 @cache

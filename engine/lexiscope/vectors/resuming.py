@@ -4,12 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from lexiscope.corpus.spans import Spans, padded
 from lexiscope.errors import require
-from lexiscope.native.arrays import F32, I64, bounds_of
+from lexiscope.native.arrays import F32, I64
 from lexiscope.tokenize.lookup import UNKNOWN, LookupTokenizer
-from lexiscope.tokenize.piece_table import MISSING
-from lexiscope.tokenize.tokenized import TokenizedCorpus, TokenizerChoice
+from lexiscope.tokenize.tokenized import TokenizerChoice
 from lexiscope.tokenize.vocabulary import Vocabulary
 from lexiscope.vectors.settings import flag
 from lexiscope.vectors.vectors import Vectors
@@ -45,23 +43,6 @@ def tokenizer(earlier: Vectors, chosen: TokenizerChoice) -> TokenizerChoice:
     return earlier.tokenizer
 
 
-def words(earlier: Vectors, text: TokenizedCorpus, min_count: int) -> tuple[Vocabulary, I64, I64]:
-    """The text's vocabulary followed by the earlier words that it lacks, the count of each over
-    both texts, and the ids that get a vector, commonest first."""
-    vocabulary, old = text.tokenizer.vocabulary, earlier.vocabulary.spellings
-    ids = vocabulary.find(old).astype(np.int64)
-    absent = ids == MISSING
-    ids[absent] = len(vocabulary) + np.arange(np.count_nonzero(absent))
-    counts = np.append(text.counts, np.zeros(np.count_nonzero(absent), np.int64))
-    if text.tokenizer.unknown_id is not None:
-        counts[text.tokenizer.unknown_id] = 0
-    kept = counts >= min_count
-    kept[ids] = True
-    counts[ids] += 1 if earlier.counts is None else earlier.counts.clip(1, 2**48)
-    ranked = np.argsort(-counts, kind="stable")
-    return Vocabulary(joined(vocabulary.spellings, old.take(absent))), counts, ranked[kept[ranked]]
-
-
 def carry_over(earlier: Vectors, words: Vocabulary, used: I64, inputs: F32, outputs: F32) -> None:
     """Write the earlier rows into their new places."""
     rows = words.find(earlier.vocabulary.spellings).astype(np.int64)
@@ -70,9 +51,3 @@ def carry_over(earlier: Vectors, words: Vocabulary, used: I64, inputs: F32, outp
     if earlier.subword_table:
         rows = np.append(rows, len(words) + np.searchsorted(used, earlier.subword_table.used))
     inputs[rows] = earlier.subword_table.rows if earlier.subword_table else earlier.matrix
-
-
-def joined(*parts: Spans) -> Spans:
-    """The strings of each in turn, in one buffer."""
-    bounds = bounds_of(np.concatenate([part.lengths for part in parts]))
-    return Spans(padded(*(part.joined() for part in parts)), bounds[:-1], bounds[1:])

@@ -10,16 +10,15 @@ import numpy as np
 
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.errors import require
-from lexiscope.native.arrays import F32, I64
-from lexiscope.native.lanes import aligned_zeros
+from lexiscope.native.arrays import F32
+from lexiscope.native.lanes import aligned_zeros, unpadded
 from lexiscope.native.threads import thread_count
 from lexiscope.progress import Progress
 from lexiscope.storage.scratch import Scratch
-from lexiscope.tokenize.lookup import UNKNOWN_ID, LookupTokenizer
 from lexiscope.tokenize.tokenized import TokenizedCorpus, TokenizerChoice, tokenize_corpus
-from lexiscope.tokenize.tokenizer import Tokenizer
 from lexiscope.tokenize.vocabulary import Vocabulary
 from lexiscope.vectors import cbow, fasttext, glove, resuming, skipgram, svd, word2vec
+from lexiscope.vectors.choosing import choose_words, narrowed
 from lexiscope.vectors.run import Run
 from lexiscope.vectors.settings import Settings
 from lexiscope.vectors.subwords import LONGEST_WORD, Hashing, Subwords, bags_of
@@ -33,6 +32,7 @@ def train(
     corpus: Corpus | TokenizedCorpus,
     method: str,
     given: dict[str, Any],
+    *,
     earlier: Vectors | None,
     tokenizer: TokenizerChoice,
     lowercase: bool | None,
@@ -60,12 +60,7 @@ def train(
         scratch=scratch,
     )
     settings = Settings.suited_to(max(len(text.ids), 1), method, **given)
-    if earlier is None:
-        counts, tokens = text.counts, frequent_tokens(text, settings.min_count)
-        spellings = text.tokenizer.vocabulary
-    else:
-        spellings, counts, tokens = resuming.words(earlier, text, settings.min_count)
-    words = Vocabulary(spellings.take(tokens))
+    words, tokens, counts = choose_words(text, settings.min_count, earlier)
     run = Run(text, tokens, counts, settings, threads, progress, on_epoch, cluster, scratch)
 
     contexts = subwords = None
@@ -79,31 +74,13 @@ def train(
     return Vectors(
         words,
         matrix,
-        _narrowed(text.tokenizer, words),
+        narrowed(text.tokenizer, words),
         counts[tokens],
         contexts,
         [*(earlier.losses if earlier else []), *run.losses],
         {**settings.plain(), "tokens": len(text.ids), **text.corpus.origin},
         subwords,
     )
-
-
-def frequent_tokens(text: TokenizedCorpus, min_count: int) -> I64:
-    """The ids that get a vector, commonest first. `<unk>` stands for no one word, and gets none."""
-    counts = text.counts.copy()
-    if text.tokenizer.unknown_id is not None:
-        counts[text.tokenizer.unknown_id] = 0
-    ranked = np.argsort(-counts, kind="stable")
-    require(
-        np.count_nonzero(counts) >= 2,
-        f"{text.corpus.name} has fewer than two different words. Choose a longer text.",
-    )
-    require(
-        counts[ranked[1]] >= min_count,
-        f"Fewer than two words occur --min-count {min_count} times. "
-        f"Use --min-count {counts[ranked[1]]} or lower.",
-    )
-    return ranked[: np.count_nonzero(counts >= min_count)]
 
 
 def _predict(
@@ -129,16 +106,8 @@ def _predict(
         word2vec.train(
             run, cbow.learn if settings.method == "cbow" else skipgram.learn, inputs, outputs
         )
-        return inputs[:, :dim].copy(), outputs[:, :dim].copy(), None
+        return unpadded(inputs, dim), unpadded(outputs, dim), None
     learn = partial(fasttext.learn, bags, int(settings.window))
     word2vec.train(run, learn, inputs, outputs, fasttext.NOISE_POWER)
-    rows = inputs[:, :dim].copy()
-    return bags.means(rows), outputs[:, :dim].copy(), Subwords(hashing, used, rows)
-
-
-def _narrowed(tokenizer: Tokenizer, words: Vocabulary) -> Tokenizer:
-    """A shared file should not list the rare words that got no vector."""
-    if not isinstance(tokenizer, LookupTokenizer):
-        return tokenizer
-    unknown = tokenizer.vocabulary.take([UNKNOWN_ID])
-    return tokenizer.with_vocabulary(Vocabulary(resuming.joined(unknown, words.spellings)))
+    rows = unpadded(inputs, dim)
+    return bags.means(rows), unpadded(outputs, dim), Subwords(hashing, used, rows)

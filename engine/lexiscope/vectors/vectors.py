@@ -103,21 +103,19 @@ class Vectors(Model):
         """
         from lexiscope.vectors.training import train
 
-        progress = progress or Progress()
-        # The text has three large arrays, and so has the co-occurrence matrix.
-        room = Scratch.within(memory, 6, scratch, shared=cluster is not None)
         return train(
             corpus,
             method,
             settings,
-            resume,
-            tokenizer,
-            lowercase,
-            threads,
-            progress,
-            on_epoch,
-            cluster,
-            room,
+            earlier=resume,
+            tokenizer=tokenizer,
+            lowercase=lowercase,
+            threads=threads,
+            progress=progress or Progress(),
+            on_epoch=on_epoch,
+            cluster=cluster,
+            # The text has three large arrays, and so has the co-occurrence matrix.
+            scratch=Scratch.within(memory, 6, scratch, shared=cluster is not None),
         )
 
     @property

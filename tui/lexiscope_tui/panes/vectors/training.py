@@ -68,7 +68,7 @@ def kernel_modules(given: Answers) -> list[str]:
     """Only this method's, so that a first run does not wait for the others to compile."""
     method = given.get("method", "skipgram")
     shared = ["windows"] if "negative" in METHODS[method] else ["cooccurrence"]
-    names = [method, *shared, *["subwords", "bags"] * (method == "fasttext")]
+    names = [method, "sketch", *shared, *["subwords", "bags"] * (method == "fasttext")]
     return [f"lexiscope.vectors.{name}" for name in names]
 
 
