@@ -137,7 +137,7 @@ async def test_only_text_that_the_corpus_has_is_underlined(drive):
         assert "word for word" in user.text
         await user.press("ctrl+u", "escape", "N", "N", "N", "N", "slash")
         await user.type("two one ")
-        await user.until(lambda: "underlined" not in user.text)
+        await user.until(lambda: "underlined" not in user.text and "drawing…" not in user.text)
         assert not user.underlined
 
 
