@@ -1,5 +1,6 @@
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -35,6 +36,23 @@ def test_equals_a_scan(monkeypatch, lines, phrase, copies):
     assert all(line.match == text and "".join(line).split() in lines for line in found)
     longest = max(n for n in range(len(phrase) + 1) if not n or following(lines, phrase[-n:]))
     assert index.longest_suffix(text).tokens == longest
+
+
+@given(st.lists(st.integers(0, 70), min_size=5, max_size=5))
+def test_continuations_count_long_runs(counts):
+    expected = {word: count for word, count in zip("bcdef", counts, strict=True) if count}
+    index = index_of(
+        "".join(f"a {word}\n" * count for word, count in expected.items()) + "b c d e f"
+    )
+    assert dict(index.continuations("a")) == expected
+    assert index.continuations("</s>") == []
+
+
+def test_an_unknown_order_is_refused():
+    with pytest.raises(lx.SettingError, match="--sort"):
+        index_of("a b").search("a", sort="left")
+    with pytest.raises(lx.SettingError, match="--sort must be one of"):
+        lx.NgramTable(lx.NgramModel.train(lx.Corpus.read("fruit"), 2), sort="counts")
 
 
 def test_long_repeats():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -61,6 +61,7 @@ class NgramTable:
         reverse: bool = False,
         progress: Progress | None = None,
     ) -> None:
+        require(sort in get_args(Sort), f"--sort must be one of {', '.join(get_args(Sort))}.")
         require(not (context and pattern), "Give --context or --pattern, not both.")
         wanted = [*parse_phrase(model.tokenizer, context), *parse_pattern(model.tokenizer, pattern)]
         spelled = len(wanted) + bool(context)

@@ -4,8 +4,7 @@ so that a model file can be shared without the text."""
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
@@ -20,6 +19,7 @@ from lexiscope.language.stream import gap_id, lay_out
 from lexiscope.native.arrays import U32, largest
 from lexiscope.native.threads import in_order
 from lexiscope.progress import Progress
+from lexiscope.search.concordance import Concordance, LocatedText
 from lexiscope.search.suffix_array import SuffixArray
 from lexiscope.tokenize.tokenized import TokenizedCorpus, tokenize_corpus
 from lexiscope.tokenize.tokenizer import LocatedTokens, Tokenizer
@@ -31,33 +31,20 @@ Phrase = str | Sequence[int]
 MAX_TEXT_BYTES = 2**32 - 1
 
 
-class Line(NamedTuple):
-    """An occurrence, with the text around it as the corpus has it."""
-
-    left: str
-    match: str
-    right: str
-
-
 class Match(NamedTuple):
     text: str
     tokens: int
     occurrences: int
 
 
-@dataclass(frozen=True, eq=False)
 class CorpusIndex:
     """
     >>> CorpusIndex.build(Corpus.read("gustave")).continuations("I")
     [('am', 2), ('love', 1)]
     """
 
-    tokenizer: Tokenizer
-    suffixes: SuffixArray
-    text: bytes
-    starts: U32
-    ends: U32
-    """The token at position p of the stream is `text[starts[p]:ends[p]]`."""
+    def __init__(self, tokenizer: Tokenizer, suffixes: SuffixArray, text: LocatedText) -> None:
+        self.tokenizer, self._suffixes, self._text = tokenizer, suffixes, text
 
     @classmethod
     def build(
@@ -85,35 +72,31 @@ class CorpusIndex:
             start += base
             end += base
         suffixes = SuffixArray(np.concatenate(streams), gap_id(tokenizer.size), progress)
-        return cls(
-            tokenizer, suffixes, b"".join(texts), np.concatenate(starts), np.concatenate(ends)
-        )
+        text = LocatedText(b"".join(texts), np.concatenate(starts), np.concatenate(ends))
+        return cls(tokenizer, suffixes, text)
 
     def count(self, phrase: Phrase) -> int:
         return sum(len(positions) for positions, _ in self._occurrences(phrase))
 
     def search(self, phrase: Phrase, *, sort: Literal["corpus", "right"] = "corpus") -> Concordance:
         """Every occurrence: in the corpus's order, or grouped by what follows."""
+        require(sort in ("corpus", "right"), "--sort must be corpus or right.")
         found = self._occurrences(phrase)
         firsts = np.concatenate([positions for positions, _ in found])
         lasts = np.concatenate([positions + np.uint32(max(n - 1, 0)) for positions, n in found])
         if sort == "corpus":
             firsts.sort()
             lasts.sort()
-        return Concordance(self, firsts, lasts)
+        return Concordance(self._text, firsts, lasts)
 
     def continuations(self, phrase: Phrase, limit: int | None = None) -> list[tuple[str, int]]:
         """The tokens that follow a phrase, commonest first, with their counts."""
-        stream, found = self.suffixes.stream, self._occurrences(phrase)
-        following = np.concatenate([stream[length:].take(positions) for positions, length in found])
-        if len(found) > 1:
-            following.sort()  # each spelling's are sorted already
-        if not len(following) or following[0] == gap_id(self.tokenizer.size):
-            return []
-        firsts = np.append(0, np.flatnonzero(following[1:] != following[:-1]) + 1)
-        counts = np.diff(firsts, append=len(following))
+        runs = [self._suffixes.followers(*spelling) for spelling in self._occurrences(phrase)]
+        following, sizes = map(np.concatenate, zip(*runs, strict=True))
+        ids, places = np.unique(following, return_inverse=True)
+        counts = np.bincount(places, sizes).astype(np.int64)
         best = largest(counts, len(counts) if limit is None else limit)
-        tokens = self._vocabulary.texts(following[firsts[best]])
+        tokens = self._vocabulary.texts(ids[best])
         return list(zip(tokens, counts[best].tolist(), strict=True))
 
     def longest_suffix(self, prompt: Phrase) -> Match:
@@ -127,6 +110,7 @@ class CorpusIndex:
     def copied(self, text: str, at_least: int = 6) -> list[tuple[int, int]]:
         """The slices of a text that lie in runs of `at_least` tokens which the corpus has word
         for word. Where two such runs overlap, the second starts at the end of the first."""
+        require(at_least >= 1, "A copied run has at least 1 token.")
         ids, offsets = self._known(self.tokenizer.encode(text), text), self.tokenizer.offsets(text)
         slices: list[tuple[int, int]] = []
         covered = 0
@@ -164,43 +148,11 @@ class CorpusIndex:
     def _starts(self, ids: list[int]) -> U32:
         if not ids or min(ids) < 0 or max(ids) >= gap_id(self.tokenizer.size):
             return np.zeros(0, np.uint32)
-        return self.suffixes.occurrences(np.array(ids, np.uint32))
+        return self._suffixes.occurrences(np.array(ids, np.uint32))
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
         return with_markers(self.tokenizer.vocabulary)
-
-
-@dataclass(frozen=True, eq=False)
-class Concordance:
-    index: CorpusIndex
-    firsts: U32
-    lasts: U32
-    """Where in the stream each occurrence has its first token, and its last."""
-
-    def __len__(self) -> int:
-        return len(self.firsts)
-
-    def __iter__(self) -> Iterator[Line]:
-        return self.lines()
-
-    def lines(self, width: int = 60) -> Iterator[Line]:
-        for start in range(0, len(self), 1024):
-            yield from self.rows(start, start + 1024, width)
-
-    def rows(self, start: int, stop: int, width: int = 60) -> list[Line]:
-        """A window of the lines, with up to `width` characters of the same line on each side."""
-        require(width >= 0, "--width must be 0 or more.")
-        index, text = self.index, self.index.text
-        starts, ends = index.starts[self.firsts[start:stop]], index.ends[self.lasts[start:stop]]
-        lines = []
-        for first, last in zip(starts.tolist(), ends.tolist(), strict=True):
-            # Four bytes hold any character; the one that this cuts in two is not shown.
-            left = text[max(first - 4 * width, 0) : first].decode(errors="ignore")[-width:]
-            right = text[last : last + 4 * width].decode(errors="ignore")[:width]
-            match = text[first:last].decode(errors="backslashreplace")
-            lines.append(Line(left.rpartition("\n")[2], match, right.partition("\n")[0]))
-        return lines
 
 
 def _lay_out_block(block: Block, tokens: LocatedTokens, size: int) -> tuple[bytes, U32, U32, U32]:

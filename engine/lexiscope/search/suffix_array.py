@@ -19,11 +19,12 @@ from lexiscope.tokenize.tokenized import count_ids
 
 _BATCH_POSITIONS = 1 << 20
 _AHEAD = 16
+_STRETCH = 16
 
 
 class SuffixArray:
     def __init__(self, stream: U32, gap: int, progress: Progress) -> None:
-        self.stream = stream
+        self.stream, self._gap = stream, gap
         counts = count_ids(stream, gap + 1)
         self.positions = positions_by_token(stream, counts)
         firsts = bounds_of(counts).astype(np.uint32)
@@ -66,6 +67,21 @@ class SuffixArray:
         """Where a phrase starts, in order of what follows it. It must hold no gap."""
         low, high = _find_run(self.stream, self.positions, phrase)
         return self.positions[low:high]
+
+    def followers(self, occurrences: U32, length: int) -> tuple[U32, I64]:
+        """The tokens that follow a phrase of this length, and how often each does.
+
+        They are in order, so a stretch with the same one at both ends need not be looked into.
+        """
+        after = self.stream[length:]
+        marks = after.take(occurrences[::_STRETCH])
+        mixed = np.flatnonzero(np.diff(marks, append=-1)) * _STRETCH
+        places = (mixed[:, None] + np.arange(_STRETCH + 1)).ravel()
+        places = places[places < len(occurrences)]
+        tokens = after.take(occurrences.take(places))
+        firsts = np.flatnonzero((np.diff(tokens, prepend=-1) != 0) & (tokens != self._gap))
+        ends = np.append(places[firsts], len(occurrences))[1:]
+        return tokens[firsts], np.diff(ends, prepend=0)
 
 
 @kernel
