@@ -82,6 +82,29 @@ def test_surprisals_point_into_the_text_and_name_the_matched_order():
     ]
 
 
+@pytest.mark.parametrize("tokenizer", ["words", "chars"])
+@pytest.mark.parametrize("text", ["<s> s love é </s>", "s love é\r\n", "<s>s love é"])
+def test_surprisals_read_markers_and_line_endings_as_a_score_does(tokenizer, text):
+    model = lx.NgramModel.train(lx.Corpus.read("gustave"), tokenizer=tokenizer)
+    tokens, start = model.surprisals(text), text.index("s love")
+    assert sum(math.log10(each.prob) for each in tokens) == pytest.approx(
+        model.score(text).log10_prob
+    )
+    assert (tokens[0].start, tokens[-2].end) == (start, start + len("s love é"))
+
+
+@pytest.mark.parametrize("boundaries", [True, False])
+@pytest.mark.parametrize("kind", ["words", "chars", "bpe"])
+def test_a_corpus_has_the_offsets_of_its_lines(kind, boundaries):
+    lines, corpus = ["γάτα  love é", "I am 猫", "x"], lx.Corpus.read("gustave")
+    tokenizer = lx.BPE.train(corpus, merges=5) if kind == "bpe" else kind
+    model = lx.NgramModel.train(corpus, tokenizer=tokenizer, boundaries=boundaries)
+    sequences = model.corpus_surprisals(lx.Corpus.from_text("\n".join(lines)))
+    for line, tokens in zip(lines, sequences, strict=True):
+        expected = model.tokenizer.offsets(line) + [(len(line), len(line))] * boundaries
+        assert [(each.start, each.end) for each in tokens] == expected
+
+
 def test_case_is_stored_with_the_model(tmp_path):
     corpus = lx.Corpus.from_text("Owls hunt\nowls sleep\nowls sleep")
     for lowercase, expected in [(None, "sleep"), (False, "hunt")]:

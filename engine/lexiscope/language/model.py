@@ -180,7 +180,7 @@ class LanguageModel(Model):
         cluster: Client | None = None,
     ) -> Iterator[list[scoring.Surprisal]]:
         """`surprisals` for each sequence, in the light of its document so far."""
-        workers, report = Workers.of(threads, progress, cluster), scoring.ScoredBlock.all_surprisals
+        workers, report = Workers.of(threads, progress, cluster), scoring.ScoredBlock.surprisals
         return chain.from_iterable(scoring.score_corpus(self, corpus, workers, report))
 
     def scores(

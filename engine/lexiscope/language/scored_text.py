@@ -81,4 +81,4 @@ class ScoredText:
         sums = Sums._make(column[row : row + 1] for column in part.sums)
         score = sums.scores([part.block[row].decode()], [part.impossible_in(row)])[0]
         own = ids[bounds[row] : bounds[row + 1]].tolist()
-        return ScoredSequence(self.model, score, part.surprisals(row), own, history)
+        return ScoredSequence(self.model, score, part.surprisals(row, row + 1)[0], own, history)

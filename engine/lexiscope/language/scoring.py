@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,9 @@ from lexiscope.cluster.workers import Result, Workers
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.spans import Block, Spans
 from lexiscope.corpus.units import UNITS, without_markers
-from lexiscope.native.arrays import F64, I64, sum_runs
+from lexiscope.errors import require
+from lexiscope.language.markers import START
+from lexiscope.native.arrays import F64, I64, bounds_of, sum_runs
 from lexiscope.progress import Progress
 from lexiscope.tokenize.tokenizer import LocatedTokens
 
@@ -94,32 +97,49 @@ class ScoredBlock:
     sums: Sums
 
     def rows(self) -> list[Score]:
-        return self.sums.scores(self.block.texts(), self.impossible())
+        impossible: list[str | None] = [None] * len(self.block)
+        for sequence in np.flatnonzero(np.isinf(self.sums.log10_prob)).tolist():
+            impossible[sequence] = self.impossible_in(sequence)
+        return self.sums.scores(self.block.texts(), impossible)
 
-    def surprisals(self, sequence: int) -> list[Surprisal]:
-        tokenizer, predictions = self.model.tokenizer, self.predictions
-        text, own = self.block[sequence].decode(), slice(*predictions.bounds[sequence:][:2])
-        ids, log10 = predictions.ids[own], predictions.log10[own]
-        starts, ends = zip(*tokenizer.offsets(text), (len(text), len(text)), strict=True)
-        numbers = 10**log10, -log10 * BITS_PER_DIGIT, predictions.matched[own]
-        columns = (column.tolist() for column in (*numbers, ids == tokenizer.unknown_id))
-        return list(map(Surprisal, self.model.vocabulary.texts(ids), starts, ends, *columns))
-
-    def all_surprisals(self) -> list[list[Surprisal]]:
-        return list(map(self.surprisals, range(len(self.block))))
-
-    def impossible(self) -> Iterator[str | None]:
-        """For each sequence, the first n-gram in it with probability zero."""
-        for sequence, possible in enumerate(np.isfinite(self.sums.log10_prob).tolist()):
-            yield None if possible else self.impossible_in(sequence)
+    def surprisals(self, start: int = 0, stop: int | None = None) -> list[list[Surprisal]]:
+        """For each of a run of its sequences."""
+        model, which = self.model, range(len(self.block))[start:stop]
+        bounds = self.predictions.bounds[which.start : which.stop + 1]
+        own = slice(bounds[0], bounds[-1])
+        ids, log10 = self.predictions.ids[own], self.predictions.log10[own]
+        distinct, places = np.unique(ids, return_inverse=True)
+        columns = (
+            np.array(model.vocabulary.texts(distinct), object)[places],
+            *_offsets(model, self.block.take(slice(start, stop)).texts()),
+            10**log10,
+            -log10 * BITS_PER_DIGIT,
+            self.predictions.matched[own],
+            ids == model.tokenizer.unknown_id,
+        )
+        tokens = map(Surprisal, *(column.tolist() for column in columns))
+        return [list(islice(tokens, length)) for length in np.diff(bounds).tolist()]
 
     def impossible_in(self, sequence: int) -> str | None:
+        """The first n-gram in it with probability zero."""
         if np.isfinite(self.sums.log10_prob[sequence]):
             return None
         ids, (start, end) = self.predictions.ids, self.predictions.bounds[sequence : sequence + 2]
         stop = start + int(np.argmin(self.predictions.log10[start:end])) + 1
         ngram = [self.model.start_id, *ids[max(start, stop - self.model.order) : stop]]
         return " ".join(self.model.vocabulary.texts(ngram[-self.model.order :]))
+
+
+def _offsets(model: LanguageModel, texts: list[str]) -> tuple[I64, I64]:
+    """Where each predicted token starts and ends, in characters of its own sequence."""
+    block = Block.of_texts(texts)
+    tokens = model.tokenizer.locate_block(block)
+    starts, ends, sizes = tokens.starts, tokens.ends, np.diff(tokens.bounds) + model.boundaries
+    if model.boundaries:
+        starts, ends = (np.insert(each, tokens.bounds[1:], block.ends) for each in (starts, ends))
+    begun = bounds_of((block.data & 0xC0) != 0x80)  # the characters that start before each byte
+    origins = np.repeat(begun[block.starts], sizes)
+    return begun[starts + 1] - 1 - origins, begun[ends] - origins
 
 
 def score_block(model: LanguageModel, block: Block, history: Sequence[int] = ()) -> ScoredBlock:
@@ -187,7 +207,7 @@ def with_histories(
 
 def total(model: LanguageModel, corpus: Corpus, workers: Workers) -> Score:
     def report(scored: ScoredBlock) -> tuple[Sums, str | None]:
-        return scored.sums, next(filter(None, scored.impossible()), None)
+        return scored.sums, scored.impossible_in(int(np.isinf(scored.sums.log10_prob).argmax()))
 
     totals: list[Any] = [[0]] * len(Sums._fields)
     impossible = None
@@ -199,8 +219,19 @@ def total(model: LanguageModel, corpus: Corpus, workers: Workers) -> Score:
 
 
 def score_text(model: LanguageModel, text: str) -> Score:
-    return score_block(model, Block.of_texts([without_markers(text).strip("\r\n")])).rows()[0]
+    return score_block(model, Block.of_texts([_bare(text)])).rows()[0]
 
 
 def surprisals(model: LanguageModel, text: str) -> list[Surprisal]:
-    return score_block(model, Block.of_texts([text])).surprisals(0)
+    bare = _bare(text)
+    shift = text.find(bare, text.index(">") + 1 if text.lstrip().startswith(START) else 0)
+    require(shift >= 0, "Markers make this text several sequences. Use corpus_surprisals.")
+    tokens = score_block(model, Block.of_texts([bare])).surprisals()[0]
+    if not shift:
+        return tokens
+    return [token._replace(start=token.start + shift, end=token.end + shift) for token in tokens]
+
+
+def _bare(text: str) -> str:
+    """One sequence as a corpus would give it, without its markers or line ending."""
+    return without_markers(text).strip("\r\n")
