@@ -171,3 +171,11 @@ def test_a_wide_nucleus_is_the_likeliest_with_ties_to_the_lower_id(top_p):
     kept = np.flatnonzero(lx.Decoding(top_p=top_p).apply(distribution).probabilities)
     assert count > 256
     assert kept.tolist() == sorted(ranked[:count].tolist())
+
+
+def test_a_draw_from_many_tokens_follows_the_running_sum(model):
+    probabilities = np.random.default_rng(0).dirichlet(np.full(3000, 0.1))
+    decoded = lx.Decoding(allow_unknown=True).apply(Distribution(model, [], probabilities))
+    ours, plain = np.random.default_rng(1), np.random.default_rng(1)
+    expected = np.searchsorted(np.cumsum(probabilities), plain.random(500), side="right")
+    assert [decoded.sample(ours) for _ in range(500)] == expected.tolist()

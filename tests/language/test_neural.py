@@ -158,3 +158,13 @@ def test_a_resumed_model_remembers_every_text_and_exports_its_embeddings(model, 
     further.save("n.lxs")
     assert cli("convert", "n.lxs", "n.vec").status == 0
     assert lx.load("n.vec")["love"] == pytest.approx(further.vectors["love"], abs=1e-5)
+
+
+def test_a_typed_score_owes_nothing_to_earlier_questions(tmp_path, model):
+    text = "we love pears and they drive vans"
+    model.save(tmp_path / "model.lxs")
+    for end in range(1, len(text)):
+        model.score(text[:end])
+    assert model.surprisals(text) == lx.load(tmp_path / "model.lxs").surprisals(text)
+    in_bulk = next(model.scores(lx.Corpus.from_text([text] * 50)))
+    assert model.score(text).log10_prob == pytest.approx(in_bulk.log10_prob, rel=1e-5)

@@ -1,5 +1,6 @@
 import gzip
 import math
+import re
 import shutil
 import subprocess
 
@@ -9,6 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexiscope as lx
+from lexiscope.corpus.spans import Spans
+from lexiscope.ngram.arpa.printing import Printer
 from naive_ngrams import as_text, sentences
 
 EXPRESSIBLE = ["kneser-ney", "witten-bell", "interpolation", "katz", "stupid-backoff"]
@@ -214,3 +217,13 @@ def test_kenlm_scores_our_file_as_we_do(tmp_path, speeches, method, order):
     output = subprocess.run(command, input=piped, capture_output=True, check=True).stdout.decode()
     theirs = [float(line.split()[1]) for line in output.splitlines() if line.startswith("Total:")]
     assert [model.score(line).log10_prob for line in lines] == pytest.approx(theirs, abs=1e-3)
+
+
+@given(st.floats(-99, 99) | st.integers(-(10**8), 10**8).map(lambda n: n / 10**4))
+def test_numbers_are_printed_to_seven_places(value):
+    printer, values = Printer(Spans.of([b"a", b"x" * 41])), np.array([value])
+    line = bytes(printer.lines(np.array([[1, 0]], np.uint32), values, values)).decode()
+    number, words, backoff = line.removesuffix("\n").split("\t")
+    assert (words, backoff) == ("x" * 41 + " a", number)
+    assert float(number) == pytest.approx(value, abs=5.1e-8)
+    assert re.fullmatch(r"0|-?\d+(\.\d{0,6}[1-9])?", number)

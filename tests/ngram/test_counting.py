@@ -129,3 +129,13 @@ def test_every_row_can_be_named_exactly(kind):
     for ids in lx.NgramTable(model).ngrams(0, 99).tolist():
         pattern = exact_phrase(model.tokenizer, ids[:2]) + " *"
         assert ids in lx.NgramTable(model, pattern=pattern).ngrams(0, 99).tolist()
+
+
+@given(sentences, st.integers(0, 1), st.randoms())
+def test_rows_find_their_contexts_in_any_order(lines, prune, random):
+    trie = lx.NgramModel.train(lx.Corpus.from_text(as_text(lines)), 3, prune=prune).trie
+    for n in (2, 3):
+        rows = random.sample(range(trie.length(n)), trie.length(n) // 2)
+        for order in (rows, sorted(rows)):
+            expected = trie.first_children(n - 1).searchsorted(order, side="right") - 1
+            assert trie.contexts_of(n, np.array(order, np.int64)).tolist() == expected.tolist()

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexiscope as lx
+from lexiscope.ngram import estimator
 from lexiscope.ngram.smoothing.settings import METHOD_NAMES
 from naive_ngrams import Naive, as_text, sentences
 
@@ -160,3 +161,13 @@ def test_tuned_weights_beat_every_point_of_a_grid():
 def test_bad_settings_are_named(options, named):
     with pytest.raises(lx.SettingError, match=named):
         lx.NgramModel.train(lx.Corpus.read("fruit"), **options)
+
+
+@pytest.mark.parametrize("method", METHOD_NAMES)
+def test_a_long_line_is_scored_in_windows_as_it_is_whole(monkeypatch, method):
+    lines = zipfian_lines(seed=4, count=200, words=5)
+    model, text = train(lines, 4, method), " ".join(word for line in lines[:20] for word in line)
+    whole = model.surprisals(text)
+    for window in (2, 7):
+        monkeypatch.setattr(estimator, "_WINDOW", window)
+        assert model.surprisals(text) == whole

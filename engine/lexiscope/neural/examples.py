@@ -20,8 +20,7 @@ class Examples:
         self.stream = lay_out(tokens, size, markers=True)
         self.places = np.flatnonzero(self.stream <= size)
         """Where in the stream each token to predict is."""
-        self._starts = np.flatnonzero(self.stream == size + 1)
-        self._back = np.arange(order - 1, 0, -1)
+        self._start_id, self._back = size + 1, np.arange(1, order)
 
     def __len__(self) -> int:
         return len(self.places)
@@ -33,9 +32,9 @@ class Examples:
 
     def at(self, places: I64) -> tuple[I64, I64]:
         """Contexts and targets. A window that reaches back past `<s>` is filled with it."""
-        starts = self._starts[np.searchsorted(self._starts, places) - 1]
-        windows = np.maximum(places[:, None] - self._back, starts[:, None])
-        return self.stream[windows].astype(np.int64), self.stream[places].astype(np.int64)
+        behind = self.stream.take(places[:, None] - self._back, mode="clip")
+        behind[np.logical_or.accumulate(behind == self._start_id, axis=1)] = self._start_id
+        return behind[:, ::-1].astype(np.int64, order="C"), self.stream[places].astype(np.int64)
 
     def log_probabilities(self, network: Network, threads: int | None) -> Iterator[F64]:
         """ln P of every target, a batch at a time."""

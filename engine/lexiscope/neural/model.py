@@ -55,7 +55,7 @@ class NeuralModel(LanguageModel):
     def __post_init__(self) -> None:
         self.order = self.settings.order
         self._softmax = Softmax(self.network)
-        self.batch_bytes = 10**10 // self.network.embeddings.size
+        self.batch_bytes = 3 * 10**10 // self.network.embeddings.size
 
     @classmethod
     def train(

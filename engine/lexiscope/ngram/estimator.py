@@ -24,6 +24,8 @@ from lexiscope.language.stream import gap_id
 from lexiscope.native.arrays import F64, I64, U8, U32, Flags
 from lexiscope.ngram.trie import ROOT, Ngrams, Trie
 
+_WINDOW = 1 << 19  # positions, so that an endless line needs no more memory than many short ones
+
 
 class Terms(NamedTuple):
     own: F64
@@ -91,10 +93,19 @@ class Estimator(ABC):
         return probabilities
 
     def in_stream(self, stream: U32) -> tuple[F64, U8]:
-        """The probability of the token at each position, and the order that matched there.
+        """The probability of the token at each position, and the order that matched there."""
+        if len(stream) <= _WINDOW:
+            return self._in_window(stream)
+        probabilities, matched = np.empty(len(stream)), np.empty(len(stream), np.uint8)
+        for start in range(0, len(stream), _WINDOW):
+            lead, end = min(self.order - 1, start), start + _WINDOW
+            window = np.append(stream[start - lead : end], stream[-1])  # it ends in a gap too
+            results = (each[lead:-1] for each in self._in_window(window))
+            probabilities[start:end], matched[start:end] = results
+        return probabilities, matched
 
-        Every n-gram that the trie holds is extended by a token, an order at a time.
-        """
+    def _in_window(self, stream: U32) -> tuple[F64, U8]:
+        """Every n-gram that the trie holds is extended by a token, an order at a time."""
         gap = gap_id(self.trie.size)
         probabilities = self.unigrams.take(stream, mode="clip")
         matched = np.ones(len(stream), np.uint8)
@@ -105,21 +116,28 @@ class Estimator(ABC):
             words = stream[1:].take(places)
             kept = np.flatnonzero(going_on & (words != gap))
             places, contexts, words = places.take(kept) + 1, rows.take(kept), words.take(kept)
-            rows = self.trie.find(n, contexts, words)
-            if self.single_order:
-                below = self.uniform.take(words, mode="clip")
-            else:
-                below = probabilities.take(places)
-            probabilities[places] = self.combine(self.terms(n, contexts, rows), rows, below)
+            rows, probabilities[places] = self._step(n, contexts, words, probabilities.take(places))
             matched[places.compress(rows >= 0)] = n
             going_on = (rows >= 0) | self.single_order
         return probabilities, matched
 
     def of_ngrams(self, ngrams: Ngrams) -> F64:
         """The probability of each n-gram's last token, given the others."""
-        n = ngrams.shape[1]
-        stream = np.insert(ngrams, n, gap_id(self.trie.size), axis=1).ravel()
-        return self.in_stream(stream)[0][n - 1 :: n + 1]
+        words = ngrams[:, -1]
+        probabilities = self.unigrams.take(words, mode="clip")
+        for n in range(2, ngrams.shape[1] + 1):
+            contexts = self.trie.rows_of(ngrams[:, -n:-1])
+            kept = np.flatnonzero((contexts >= 0) | self.single_order)
+            below = probabilities.take(kept)
+            _, probabilities[kept] = self._step(n, contexts.take(kept), words.take(kept), below)
+        return probabilities
+
+    def _step(self, n: int, contexts: I64, words: U32, below: F64) -> tuple[I64, F64]:
+        """The rows of some n-grams, and their probabilities from those of the order below."""
+        rows = self.trie.find(n, contexts, words)
+        if self.single_order:
+            below = self.uniform.take(words, mode="clip")
+        return rows, self.combine(self.terms(n, contexts, rows), rows, below)
 
     def combine(self, terms: Terms, rows: I64, below: F64) -> F64:
         """One step of the recursion, for an order above 1."""

@@ -220,7 +220,7 @@ class NgramModel(LanguageModel):
 
 def _thresholds(prune: int | Sequence[int], order: int) -> list[int]:
     """A pruning threshold for each order."""
-    given = [prune] if isinstance(prune, int) else list(prune)
+    given: list[int] = np.ravel(prune).tolist()
     if len(given) == 1:
         given = [0, *given]
     else:
