@@ -9,7 +9,7 @@ import lexiscope as lx
 from lexiscope.language.markers import exact_phrase
 from lexiscope.ngram import counting
 from lexiscope.ngram.count_column import CountColumn
-from lexiscope.ngram.table import bigram_grid
+from lexiscope.ngram.rows import bigram_grid, measure_ngrams
 from naive_ngrams import Naive, as_text, sentences
 
 
@@ -93,8 +93,6 @@ def test_sorts_and_collocations():
 
 def test_association_agrees_with_nltk():
     measures = pytest.importorskip("nltk.metrics").BigramAssocMeasures
-    from lexiscope.ngram.table import measure_ngrams
-
     model = lx.NgramModel.train(lx.Corpus.from_text("a b a b c a b c c d a d"), 2, boundaries=False)
     bigram = np.array([model.tokenizer.encode("a b")], np.uint32)
     margins = 3, (4, 3), 12

@@ -9,8 +9,8 @@ from cyclopts import Parameter
 import lexiscope as lx
 from lexiscope.native.memory import byte_count
 from lexiscope.ngram.arpa.writing import check_expressible
+from lexiscope.ngram.rows import Sort
 from lexiscope.ngram.smoothing.settings import MethodName
-from lexiscope.ngram.table import Sort
 from lexiscope_tui.cli.options import (
     OPENING,
     READING,

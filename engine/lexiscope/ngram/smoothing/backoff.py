@@ -12,7 +12,6 @@ import numpy as np
 from lexiscope.native.arrays import F64, I64, sum_runs
 from lexiscope.ngram.counts import NgramCounts
 from lexiscope.ngram.smoothing.method import Method
-from lexiscope.ngram.smoothing.settings import Smoothing
 
 _NOTHING_LEFT = 1e-13  # what rounding leaves of 1 − 1
 
@@ -41,16 +40,12 @@ class PerContext:
 class BackOff(Method):
     backs_off = True
 
-    def __init__(self, counts: NgramCounts, order: int, smoothing: Smoothing) -> None:
-        super().__init__(counts, order, smoothing)
-        self.left_below = PerContext(counts, self._left_below)
-        """1 − Σ P(w | h′), over the w seen after h."""
-
     @abstractmethod
     def mass_of(self, n: int, contexts: I64, counts: I64, bounds: I64) -> F64:
         """Σ P(w | h) for each context, over some of its n-grams: a run of `counts`."""
 
-    def _left_below(self, n: int, contexts: I64) -> F64:
+    def left_below(self, n: int, contexts: I64) -> F64:
+        """1 − Σ P(w | h′), over the w seen after h."""
         rows, bounds = self.trie.followers(n, contexts)
         words = self.trie.words(n).take(rows)
         if n == 2:

@@ -34,6 +34,7 @@ class Katz(BackOff):
 
     def __init__(self, counts: NgramCounts, order: int, smoothing: Smoothing) -> None:
         super().__init__(counts, order, smoothing)
+        self._left = PerContext(counts, self.left_below)
         self._freed = PerContext(counts, self._freed_by_good_turing)
 
     def terms(self, n: int, contexts: I64, rows: I64) -> Terms:
@@ -41,7 +42,7 @@ class Katz(BackOff):
             return self.unigram_terms(contexts, rows)
         count = self.counts.column(n).take(rows)
         followers, pruned = self.counts.tally(n, contexts), self.counts.pruned(n, contexts)
-        total, left = followers.total + pruned, self.left_below(n, contexts)
+        total, left = followers.total + pruned, self._left(n, contexts)
 
         by_good_turing = self._freed(n, contexts)
         # A context that has seen all there is has no one to give to, and keeps its counts.
@@ -61,7 +62,7 @@ class Katz(BackOff):
     def mass_of(self, n: int, contexts: I64, counts: I64, bounds: I64) -> F64:
         good_turing = sum_runs(self._good_turing(n, counts), bounds)
         discounts = _given_up(self._freed(n, contexts), good_turing, np.diff(bounds))
-        discounts *= self.left_below(n, contexts) > 0
+        discounts *= self._left(n, contexts) > 0
         return ratio(sum_runs(counts, bounds) - discounts, self.counts.totals(n, contexts))
 
     def notes(self) -> list[str]:

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 import lexiscope as lx
-from lexiscope.ngram.table import NgramRow, bigram_grid
+from lexiscope.ngram.rows import NgramRow, bigram_grid
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import ACCENT, BAD, KEY, PLAIN, QUIET, SELECTED, line, probability
 from lexiscope_tui.panes.ngrams.query import pattern_of

@@ -9,7 +9,7 @@ from typing import Any
 import lexiscope as lx
 from lexiscope.errors import require
 from lexiscope.language.markers import exact_phrase, parse_pattern
-from lexiscope.ngram.table import Sort
+from lexiscope.ngram.rows import Sort
 from lexiscope.progress import Progress
 
 SORTS: dict[Sort, tuple[str, str]] = {

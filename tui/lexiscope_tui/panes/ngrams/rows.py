@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rich.text import Text
 
 import lexiscope as lx
-from lexiscope.ngram.table import NgramRow, Sort, measure_ngrams
+from lexiscope.ngram.rows import NgramRow, Sort, measure_ngrams
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import BAD, PLAIN, QUIET, STRONG, counted, line, probability
 from lexiscope_tui.panes.ngrams.query import COLLOCATIONS, SORTS
