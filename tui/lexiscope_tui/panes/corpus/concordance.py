@@ -10,7 +10,7 @@ from lexiscope_tui.look import KEY, counted, line
 from lexiscope_tui.widgets.table import Column, Row, Table
 
 if TYPE_CHECKING:
-    from lexiscope.search.index import Concordance, Line
+    from lexiscope.search.concordance import Concordance, Line
 
 _WHOLE = 300
 

@@ -14,7 +14,7 @@ import lexiscope as lx
 from lexiscope.corpus.statistics import CorpusStats
 from lexiscope.corpus.units import UNITS
 from lexiscope.progress import Progress
-from lexiscope.search.index import Concordance
+from lexiscope.search.concordance import Concordance
 from lexiscope.tokenize.tokenized import RULES
 from lexiscope_tui.dialogs.form import Answers, Setting
 from lexiscope_tui.export import Export
