@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar, TypeVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -28,6 +29,7 @@ class Dialog(Guarded, ModalScreen[_Answer | None]):
         border-title-style: bold; border-subtitle-color: ansi_default;
     }
     """
+    HORIZONTAL_BREAKPOINTS = VERTICAL_BREAKPOINTS = []  # noqa: RUF012 - each costs a restyling
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss", "Close", show=False),
         Binding("ctrl+q", "app.quit", "Quit", show=False),
@@ -36,6 +38,7 @@ class Dialog(Guarded, ModalScreen[_Answer | None]):
     def __init__(self, title: str, keys: str) -> None:
         super().__init__()
         self._heading, self._keys = title, keys
+        self._has_size = False
 
     def contents(self) -> Iterable[Widget]:
         raise NotImplementedError
@@ -45,3 +48,18 @@ class Dialog(Guarded, ModalScreen[_Answer | None]):
         box.border_title = Content(literal(self._heading))
         box.border_subtitle = Content(self._keys)
         yield box
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # they have only just been applied
+
+    def on_resize(self) -> None:
+        self.call_later(self._reveal)
+
+    def _reveal(self) -> None:
+        self._has_size = True
+        self.refresh()
+
+    def _compositor_refresh(self) -> None:
+        """Textual would draw the whole screen at each of the several steps of opening."""
+        if self._has_size:
+            super()._compositor_refresh()
