@@ -29,10 +29,6 @@ def visible(screen):
     return [[seen(screen.buffer[y][x]) for x in range(SIZE.width)] for y in range(SIZE.height)]
 
 
-def painted(patches):
-    return Picture(SIZE, ColorSystem.EIGHT_BIT).paint(patches)
-
-
 @given(st.lists(st.tuples(st.integers(0, SIZE.height - 1), rows), max_size=8))
 def test_the_changes_add_up_to_the_rows_written_whole(frames):
     picture = Picture(SIZE, ColorSystem.EIGHT_BIT)
@@ -54,4 +50,9 @@ def test_only_what_changed_is_sent():
 
 
 def test_a_column_is_placed_anew_after_text_whose_width_terminals_dispute():
-    assert painted([(0, 0, [Segment("👩\u200d🔬 7")])]).endswith("👩\u200d🔬\x1b[1;4H7")
+    row = Segment("👩\u200d🔬 किताब│  7")
+    assert (
+        Picture(SIZE, ColorSystem.STANDARD)
+        .paint([(0, 0, [row])])
+        .endswith(f"👩\u200d🔬 किताब│\x1b[1;{row.cell_length}H7")
+    )

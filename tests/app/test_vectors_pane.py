@@ -150,7 +150,8 @@ async def test_the_map_draws_an_analogy_as_arrows(drive, royal, cli):
         await user.type("king - man + woman")
         await user.press("down", "s", "enter")
         drawn = "".join(line[40:] for line in user.lines[5:-2])
-        assert all(word in drawn for word in ("king", "woman", "queen", "·"))
+        assert all(word in drawn for word in ("king", "woman", "queen"))
+        assert sum("⠀" < each <= "⣿" for each in drawn) > 10
         assert len(re.findall("[→↘↓↙←↖↑↗]", drawn)) == 2
         (command,) = await user.copied_commands()
     points = cli(command[0], "--json", *command[1:]).rows

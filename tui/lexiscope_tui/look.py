@@ -13,7 +13,7 @@ ACCENT = Style(color="cyan")
 KEY = ACCENT + STRONG
 SECOND = Style(color="magenta")
 GOOD = Style(color="green")
-NOTICE = Style(color="yellow")
+NOTICE = Style(color="magenta")  # yellow is lost on a white terminal
 BAD = Style(color="red", bold=True)
 SELECTED = Style(reverse=True, dim=False)
 

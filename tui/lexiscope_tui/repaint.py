@@ -37,6 +37,8 @@ _PLAIN = re.compile(
 )
 _CLEAR_SCREEN, _CLEAR_TO_THE_RIGHT = "\x1b[2J", "\x1b[K"
 _BYTES_OF_A_MOVE = 4
+# Such text runs on as the terminal likes, but after so many blanks it is put back in its column.
+_COLUMN_GAP = 2
 
 
 class Cell(NamedTuple):
@@ -87,9 +89,8 @@ class _Writer:
         while end and new[end - 1] is _BLANK:
             end -= 1
         for x in [x for x, (was, cell) in enumerate(zip(old, new, strict=False)) if was != cell]:
-            if not (cell := new[x]).text:
-                continue
-            if at is None or not (plain or x == at):
+            cell = new[x]
+            if at is None or (not plain and x - at >= _COLUMN_GAP):
                 self.output.append(f"\x1b[{y + 1};{x + 1}H")
             elif x > at:
                 self._pass_over(new[at:x])
@@ -99,7 +100,7 @@ class _Writer:
             if not self._can_write(cell):
                 self.take(cell.pen)
             self.output.append(cell.text)
-            at = x + 1 if plain else _after(new, x)
+            at = x + 1
 
     def take(self, pen: Pen) -> None:
         if pen != self._pen:
@@ -120,20 +121,6 @@ class _Writer:
         if not self._suits_blanks:
             self.take(_NO_PEN)
         self.output.append(_CLEAR_TO_THE_RIGHT)
-
-
-def _after(row: list[Cell], x: int) -> int | None:
-    """Where the cursor stands once this cell is written. A word is left in one piece, so that its
-    letters join; but what follows it is placed anew, so that the columns stay straight."""
-    after = x + 1
-    while after < len(row) and not row[after].text:
-        after += 1
-    ends_a_word = after < len(row) and _is_plain(row[after]) and not _is_plain(row[x])
-    return None if ends_a_word else after
-
-
-def _is_plain(cell: Cell) -> bool:
-    return bool(_PLAIN.fullmatch(cell.text))
 
 
 @lru_cache(256)

@@ -37,12 +37,17 @@ class Heading(Panel):
         return [spread(in_use, line(("Lexiscope", ACCENT)), width), line(*self._tabs())]
 
     def _tabs(self) -> list[Text]:
-        return [
-            line((f" {number} {entry.title} ", KEY + SELECTED), " ")
-            if name == self.current
-            else line((f" {number} ", QUIET), f"{entry.title}  ")
-            for number, (name, entry) in enumerate(PANES.items(), 1)
-        ]
+        """Where the titles do not all fit, the other panes have only their numbers."""
+
+        def tabs(titled: bool) -> list[Text]:
+            return [
+                line((f" {number} {entry.title} ", KEY + SELECTED), " ")
+                if name == self.current
+                else line((f" {number} ", QUIET), f"{entry.title}  " * titled)
+                for number, (name, entry) in enumerate(PANES.items(), 1)
+            ]
+
+        return tabs(sum(map(len, tabs(True))) <= self.size.width)
 
     async def on_click(self, event: events.Click) -> None:
         edge = 1

@@ -1,19 +1,18 @@
-"""Line and scatter plots in braille dots, on linear or logarithmic axes."""
+"""Line plots in braille dots, on linear or logarithmic axes."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from rich.style import Style
 from rich.text import Text
 
-from lexiscope_tui.look import ACCENT, PLAIN, QUIET, brief, line, spread
+from lexiscope_tui.look import ACCENT, QUIET, brief, line, spread
+from lexiscope_tui.widgets.braille import ACROSS, DOWN, Dot, characters, joined
 
-_BRAILLE = 0x2800
-_DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
+_NUDGE = 1e-9  # a round value may have lost a bit in a logarithm
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,6 @@ class Series:
     y: ArrayLike
     label: str = ""
     style: Style = ACCENT
-    joined: bool = True
     dotted: bool = False
     """Tells two lines apart without colour."""
 
@@ -46,28 +44,29 @@ class Plot:
         if not len(every) or rows < 2 or width < 16:
             return []
         x_axis, y_axis = _Axis(every[:, 0], self.log_x), _Axis(every[:, 1], self.log_y)
+        bottom = rows * DOWN - 1
         y_ticks = {
-            rows - 1 - int(place * (rows * 4 - 1)) // 4: label
-            for place, label in y_axis.ticks(max(rows // 2, 2))
+            (bottom - dot) // DOWN: label
+            for dot, label in y_axis.ticks(max(rows * 2 // 3, 2), rows * DOWN)
         }
         margin = max(map(len, y_ticks.values()), default=0)
         columns = width - margin - 2
-        cells: dict[tuple[int, int], tuple[int, Style]] = {}
+        dots: list[Dot] = []
+        styles: dict[tuple[int, int], Style] = {}
         for series, xy in zip(self.series, points, strict=True):
-            across = x_axis.place(xy[:, 0]) * (columns * 2 - 1)
-            up = y_axis.place(xy[:, 1]) * (rows * 4 - 1)
-            dots = list(dict.fromkeys(zip(map(int, across), map(int, up), strict=True)))
-            for x, y in (_joined(dots) if series.joined else dots)[:: 3 if series.dotted else 1]:
-                row, within = divmod(rows * 4 - 1 - y, 4)
-                before, _ = cells.get((row, x // 2), (0, PLAIN))
-                cells[row, x // 2] = before | _DOTS[within][x % 2], series.style
+            across = x_axis.dots(xy[:, 0], columns * ACROSS)
+            down = bottom - y_axis.dots(xy[:, 1], rows * DOWN)
+            own = list(dict.fromkeys(zip(across.tolist(), down.tolist(), strict=True)))
+            own = joined(own)[:: 3 if series.dotted else 1]
+            dots += own
+            styles |= dict.fromkeys(characters(own), series.style)
         lines = [
             line((y_ticks.get(row, "").rjust(margin) + (" ┤" if row in y_ticks else " │"), QUIET))
             for row in range(rows)
         ]
-        for (row, column), (bits, style) in sorted(cells.items()):
+        for (column, row), character in sorted(characters(dots).items()):
             lines[row].append(" " * (margin + 2 + column - len(lines[row])))
-            lines[row].append(chr(_BRAILLE + bits), style)
+            lines[row].append(character, styles[column, row])
         heading = spread(line((self.y_label, QUIET)), self._legend(), width)
         return [heading, *lines, *self._x_axis(x_axis, margin + 2, columns)]
 
@@ -89,8 +88,8 @@ class Plot:
     def _x_axis(self, axis: "_Axis", indent: int, columns: int) -> list[Text]:
         title = f" {self.x_label}" if self.x_label else ""
         rule, labels = ["─"] * columns, ""
-        for place, label in axis.ticks(max(columns // 7, 2), self.whole_x):
-            column = int(place * (columns * 2 - 1)) // 2
+        for dot, label in axis.ticks(max(columns // 7, 2), columns * ACROSS, self.whole_x):
+            column = dot // ACROSS
             start = indent + min(column - len(label) // 2, columns - len(label))
             if start > len(labels) and start + len(label) <= indent + columns - len(title):
                 rule[column] = "┬"
@@ -106,28 +105,34 @@ class _Axis:
             room = max(abs(self.low) / 10, 0.5)
             self.low, self.high = self.low - room, self.high + room
 
-    def place(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
-        return (values - self.low) / (self.high - self.low)
+    def dots(self, values: NDArray[np.float64], length: int) -> NDArray[np.int64]:
+        """Where the values fall on an axis so many dots long, whatever their last bits are."""
+        places = ((values - self.low) / (self.high - self.low)).clip(0, 1)
+        return (places * (length - 1) + _NUDGE).astype(np.int64)
 
-    def ticks(self, most: int, whole: bool = False) -> Iterable[tuple[float, str]]:
-        """Round values, each with its place from 0 to 1."""
-        narrow = self.log and self.high - self.low < 1.5
-        low, high = (10**self.low, 10**self.high) if narrow else (self.low, self.high)
-        rough = max((high - low) / most, whole)
-        power = 10.0 ** math.floor(math.log10(rough))
-        step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough)
-        step = math.ceil(rough) if self.log and not narrow else step
-        for value in np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step:
-            place = ((math.log10(value) if narrow else value) - self.low) / (self.high - self.low)
-            yield min(max(place, 0), 1), brief(10.0**value if self.log and not narrow else value)
+    def ticks(self, most: int, length: int, whole: bool = False) -> list[tuple[int, str]]:
+        """Round values, each with its dot."""
+        if not self.log:
+            values = _evenly(self.low, self.high, most, whole)
+        elif self.high - self.low < 1:
+            values = _evenly(10**self.low, 10**self.high, most, whole)
+        else:
+            values = _by_decades(self.low, self.high, most)
+        dots = self.dots(np.log10(values) if self.log else values, length)
+        return list(zip(dots.tolist(), map(brief, values), strict=True))
 
 
-def _joined(dots: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    path = dots[:1]
-    for (x0, y0), (x1, y1) in pairwise(dots):
-        steps = max(abs(x1 - x0), abs(y1 - y0))
-        path += [
-            (round(x0 + (x1 - x0) * i / steps), round(y0 + (y1 - y0) * i / steps))
-            for i in range(1, steps + 1)
-        ]
-    return path
+def _evenly(low: float, high: float, most: int, whole: bool) -> NDArray[np.float64]:
+    rough = max((high - low) / most * (1 - _NUDGE), whole)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough)
+    return np.arange(np.ceil(low / step - _NUDGE), high / step + _NUDGE) * step + 0.0  # never −0
+
+
+def _by_decades(low: float, high: float, most: int) -> NDArray[np.float64]:
+    """Powers of ten between these exponents, with 2 and 5 times each where there is room."""
+    low, high = low - _NUDGE, high + _NUDGE
+    step = math.ceil((high - low) / most)
+    powers = 10.0 ** (np.arange(math.floor(low / step), math.floor(high / step) + 1) * step)
+    values = np.outer(powers, (1, 2, 5) if 3 * (high - low) <= most else (1,)).ravel()
+    return np.compress((values >= 10**low) & (values <= 10**high), values)

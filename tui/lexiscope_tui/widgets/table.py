@@ -128,10 +128,12 @@ class Table(Scrolling):
             self.post_message(self.Selected(self, self.cursor))
 
     def on_click(self, event: events.Click) -> None:
-        if self._has_cursor and (offset := event.get_content_offset(self)):
+        if not self._has_cursor or (offset := event.get_content_offset(self)) is None:
+            return
+        if event.chain == 2:  # the first click chose the row, which may have scrolled since
+            self.action_select()
+        else:
             self.action_move(self._top + max(offset.y - self._header_height, 0) - self.cursor)
-            if event.chain == 2:
-                self.action_select()
 
     def on_focus(self) -> None:
         self.redraw()
@@ -151,7 +153,8 @@ class Table(Scrolling):
         if not self.count:
             return [line("  ", part) for part in wrap(line((self.empty, QUIET)), width - MARGINS)]
         widths, in_view = self._widths(width - MARGINS), self._rows_in_view
-        top = min(max(self._top, self.cursor - in_view + 1), self.cursor)
+        around = in_view // 5  # rows to be seen beyond the cursor
+        top = min(max(self._top, self.cursor + around - in_view + 1), self.cursor - around)
         self._top = top = max(min(top, self.count - in_view), 0)
         shown = range(top, min(top + in_view, self.count))
         thumb = self._thumb(in_view)

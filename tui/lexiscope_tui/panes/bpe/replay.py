@@ -32,10 +32,11 @@ class ReplayPane(Pane):
     SCOPED_CSS = False
     DEFAULT_CSS = """
     ReplayPane #views { width: 1fr; margin-right: 2; }
-    ReplayPane #merges { width: 23; }
+    ReplayPane #merges { width: 23; max-width: 40%; }
     .-wide ReplayPane #merges { width: 44; }
     ReplayPane Words { width: 8fr; margin-right: 2; }
     ReplayPane Rivals { width: 7fr; }
+    .-tall ReplayPane #words, .-tall ReplayPane #tokens { margin-bottom: 1; }
     ReplayPane #words, ReplayPane #tokens, ReplayPane .sizes { display: none; }
     ReplayPane.-words #words, .-tall ReplayPane #words,
     ReplayPane.-tokens #tokens, .-tall ReplayPane #tokens,
@@ -43,7 +44,8 @@ class ReplayPane(Pane):
     ReplayPane #found { width: 1fr; margin-right: 2; }
     ReplayPane #own { margin-top: 1; }
     ReplayPane MergeTree { width: 20; }
-    .-wide ReplayPane MergeTree { width: 1fr; }
+    .-wide ReplayPane #found { width: 8fr; }
+    .-wide ReplayPane MergeTree { width: 7fr; }
     .-tall ReplayPane Sentence { height: 4; }
     """
 

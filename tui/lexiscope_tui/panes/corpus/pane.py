@@ -44,7 +44,7 @@ class CorpusPane(Pane):
     SCOPED_CSS = False  # some rules begin with the screen's size
     DEFAULT_CSS = """
     CorpusPane #sizes { height: 1; padding-left: 2; }
-    CorpusPane #types { width: 32; margin-right: 2; }
+    CorpusPane #types { width: 32; max-width: 55%; margin-right: 2; }
     CorpusPane #views > .-away, CorpusPane #search { display: none; }
     CorpusPane.-searching #views, CorpusPane.-searching #types { display: none; }
     CorpusPane.-searching #sizes { display: none; }
@@ -234,7 +234,7 @@ class CorpusPane(Pane):
         if not phrase:
             self.drop_job("search")
         elif text.has("index"):
-            self.job("", find, show, key="search", failed=refuse)
+            self.job("Searching", find, show, key="search", failed=refuse)
         elif not self.is_running_job("index"):
             self._occurrences.show_nothing("Indexing the corpus, once. Go on typing.")
             self._show_whole()

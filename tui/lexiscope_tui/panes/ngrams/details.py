@@ -18,7 +18,7 @@ _NO_COUNTS = "This model has probabilities only, with no counts."
 
 class Methods(Table):
     def __init__(self) -> None:
-        columns = [Column(width=14), Column(width=30)]
+        columns = [Column(width=14), Column(width=12, grow=1)]
         super().__init__(columns, "Under each method", cursor=False, id="methods")
         self._variants: dict[Recipe, lx.NgramModel] = {}
 

@@ -18,7 +18,7 @@ from lexiscope_tui.widgets.table import fit
 
 _SHADES = " ░▒▓█"
 _WIDEST_RANGE = 1000
-_MOST_WORDS, _USUAL_WORDS, _WIDEST_LABEL = 40, 12, 12
+_MOST_WORDS, _USUAL_WORDS, _WIDEST_LABEL = 40, 20, 12
 
 
 class HeatMap(Panel, can_focus=True):

@@ -46,12 +46,12 @@ class NgramsPane(LanguagePane):
     DEFAULT_CSS = """
     NgramsPane #map, NgramsPane.-map #rows { display: none; }
     NgramsPane.-map #map { display: block; }
-    NgramsPane #details { height: 8; }
+    NgramsPane #details { height: 8; max-height: 47%; }
     NgramsPane #details > .-away { display: none; }
     .-tall NgramsPane > Field { margin-bottom: 1; }
     .-tall NgramsPane #details { height: 14; margin-top: 1; }
     .-wide NgramsPane > .body { layout: horizontal; }
-    .-wide NgramsPane #details { width: 42%; height: 1fr; margin: 0 0 0 2; }
+    .-wide NgramsPane #details { width: 42%; height: 1fr; max-height: 100%; margin: 0 0 0 2; }
     .-wide.-tall NgramsPane #details > .-away { display: block; }
     .-wide.-tall NgramsPane #methods { height: 9; }
     .-wide.-tall NgramsPane #spectrum { height: 11; }
@@ -294,4 +294,5 @@ class NgramsPane(LanguagePane):
             self._spectrum.show_order(model, len(ids))
         if self._details[0] is self._methods or self.is_roomy:
             show = partial(self._methods.show_rows, model.vocabulary.texts(ids))
-            self.job("", partial(self._methods.measure, model, ids), show, key="methods")
+            measure = partial(self._methods.measure, model, ids)
+            self.job("Trying each method", measure, show, key="methods")

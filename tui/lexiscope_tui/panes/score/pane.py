@@ -40,7 +40,7 @@ class ScorePane(TwoModelPane):
     SCOPED_CSS = False  # some rules begin with the screen's size
     DEFAULT_CSS = """
     ScorePane Field { margin-bottom: 1; }
-    ScorePane #readings { height: 10; }
+    ScorePane #readings { height: 10; max-height: 56%; }
     ScorePane Why { height: 3; }
     ScorePane #second { display: none; margin-left: 2; }
     ScorePane.-two #second { display: block; }

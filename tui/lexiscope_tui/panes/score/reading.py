@@ -46,8 +46,6 @@ class Surprisals(Panel):
         if top + room < len(bands):
             rows[-2].append("…", QUIET)
         spare = height - len(rows) - len(below)
-        if roomy:
-            below[-1:-1] = [line()] * spare
         return rows + [line()] * (not roomy and spare > 0) + below
 
     def _bands(self, tokens: dict[int, Surprisal], width: int) -> tuple[list[list[Text]], int]:

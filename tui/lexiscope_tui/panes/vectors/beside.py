@@ -186,4 +186,4 @@ class ViewingPane(Pane):
                 self._axis,
                 self._other,
             )
-            self.job("", partial(VIEWS[name].work, scene), show, key="view", failed=say)
+            self.job(name, partial(VIEWS[name].work, scene), show, key="view", failed=say)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 
 import lexiscope as lx
@@ -129,7 +130,7 @@ def _lines(scene: Scene, progress: Progress) -> Shown:
     text, found = scene.text, scene.text.index(progress).search(scene.word)
 
     def draw(width: int, height: int) -> list[Text]:
-        before = max((width - len(scene.word)) // 2, 1)
+        before = max((width - cell_len(scene.word)) // 2, 1)
         return [
             line(fit(left, before, "right"), (match, KEY), right)
             for left, match, right in found.rows(0, min(height, len(found)), width)

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import ACCENT, KEY, PLAIN, SECOND, SELECTED, line
+from lexiscope_tui.widgets.braille import ACROSS, DOWN, characters, joined
 
 if TYPE_CHECKING:
     from lexiscope.vectors.exploring import Point
@@ -48,8 +49,10 @@ def draw_map(
     for start, end in arrows:
         if start in placed and end in placed:
             _arrow(cells, placed[start], placed[end])
-    rows = ([cells.get((x, y), (" ", PLAIN)) for x in range(width)] for y in range(height))
-    return [Text.assemble(*row, no_wrap=True, end="") for row in rows]
+    rows = [line() for _ in range(height)]
+    for (x, y), (shown, style) in sorted(cells.items()):
+        rows[y].append(" " * (x - rows[y].cell_len)).append(shown, style)
+    return rows
 
 
 def _scaled(values: list[float], size: int) -> list[int]:
@@ -79,13 +82,10 @@ def _put(
 
 
 def _arrow(cells: dict[Place, tuple[str, Style]], start: Place, end: Place) -> None:
-    across, down = end[0] - start[0], end[1] - start[1]
-    steps = max(abs(across), abs(down))
-    path = [
-        (start[0] + round(across * i / steps), start[1] + round(down * i / steps))
-        for i in range(1, steps)
-    ]
-    if free := [place for place in path if place not in cells]:
-        cells.update(dict.fromkeys(free, ("·", SECOND)))
-        turn = math.atan2(2 * down, across) / math.tau  # a cell is twice as tall as it is wide
+    """It passes behind the labels, and its head is in the last cell that is free."""
+    ends = [(x * ACROSS + 1, y * DOWN + DOWN // 2) for x, y in (start, end)]
+    shaft = characters(joined(ends))
+    if free := [place for place in shaft if place not in cells]:
+        cells.update({place: (shaft[place], SECOND) for place in free})
+        turn = math.atan2(ends[1][1] - ends[0][1], ends[1][0] - ends[0][0]) / math.tau
         cells[free[-1]] = _HEADS[round(turn * 8) % 8], SECOND
