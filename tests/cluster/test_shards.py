@@ -33,7 +33,7 @@ def test_no_token_straddles_two_shards(tmp_path, text, exact, size, split):
 
     def read(parts):
         blocks = [block for part in parts for block in part.passages(exact=exact)]
-        pieces = [piece for block in blocks for piece in pipeline.cut(block).texts()]
+        pieces = [piece for block in blocks for piece in pipeline.pieces(block)[0].texts()]
         return pieces, sum(block.opens.sum() for block in blocks)
 
     assert read(shards(corpus, PASSAGES, size)) == read([corpus])

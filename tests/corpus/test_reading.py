@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import io
 import lzma
 
 import numpy as np
@@ -143,8 +144,23 @@ def test_a_long_sequence_is_tokenized_the_same_in_parts(monkeypatch, rule, unit)
 
 
 @pytest.mark.parametrize("text", ["a", "é", "ab", "夜"])
-def test_a_file_shorter_than_a_byte_order_mark(text):
-    assert sequences(text) == [text]
+def test_a_file_shorter_than_a_byte_order_mark(tmp_path, text):
+    (tmp_path / "a.txt").write_bytes(text.encode())
+    assert list(lx.Corpus.read(tmp_path / "a.txt").sequences()) == [text]
+
+
+@given(st.text("a é夜\n\r\ufeff"), st.sampled_from(["utf-8", "utf-16-le"]), st.integers(4, 9))
+def test_a_chunk_may_end_inside_a_character_or_a_line_ending(monkeypatch, text, encoding, chunk):
+    monkeypatch.setattr(files, "CHUNK_BYTES", chunk)
+    file = files.TextFile("a.txt", f"\ufeff{text}".encode(encoding))
+    assert b"".join(file.utf8_chunks(exact=True)).decode() == file.text(exact=True) == text
+    clean = io.StringIO(text, newline=None).read()
+    assert b"".join(file.utf8_chunks()).decode() == file.text() == "".join(file.lines()) == clean
+
+
+@pytest.mark.parametrize("text", ["BZh is how bzip2 files start", "%PDF-1.7 is a version", "a\0b"])
+def test_a_string_is_never_taken_for_another_kind_of_file(text):
+    assert sequences(text) == sequences("\ufeff" + text) == [text]
 
 
 def test_paragraphs_join_hard_wrapped_lines():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from typing import TypeVar, cast
 import xxhash
 
 from lexiscope.corpus.blocks import Document, read_blocks
-from lexiscope.corpus.files import TextFile, reading, with_line_feeds
+from lexiscope.corpus.files import GivenText, TextFile, reading, with_line_feeds
 from lexiscope.corpus.sources import find_files
 from lexiscope.corpus.spans import Block, utf8
 from lexiscope.corpus.tables import Layout, layout_of, read_column
@@ -82,7 +83,7 @@ class Corpus:
     ) -> Corpus:
         """A corpus of one document, or of one for each string."""
         documents = [text] if isinstance(text, str | bytes) else text
-        files = tuple(TextFile(name, utf8(document)) for document in documents)
+        files = tuple(GivenText(name, utf8(each).removeprefix(BOM_UTF8)) for each in documents)
         return cls(name, files, unit, plain=True)
 
     def sample(self, size: int, *, progress: Progress | None = None) -> Corpus:

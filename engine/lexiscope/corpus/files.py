@@ -238,3 +238,26 @@ class TextFile:
             f"{self.name}, line {line}: this is not {self.encoding} text. "
             "Give its encoding, as in --encoding cp1252."
         )
+
+
+@dataclass(frozen=True)
+class GivenText(TextFile):
+    """UTF-8 that was a string already, so there is no compression or encoding to tell."""
+
+    content: bytes
+
+    @property
+    def size(self) -> int:
+        return len(self.content)
+
+    @property
+    def is_compressed(self) -> bool:
+        return False
+
+    def _decoded(self, progress: Progress | None) -> Iterator[tuple[str, bytes | None]]:
+        decoder = codecs.getincrementaldecoder("utf-8")()
+        for start in range(0, len(self.content) or 1, CHUNK_BYTES):
+            data = self.content[start : start + CHUNK_BYTES]
+            if progress:
+                progress.advance(len(data))
+            yield decoder.decode(data), data

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lexiscope.corpus.corpus import Corpus
-from lexiscope.corpus.files import TextFile
+from lexiscope.corpus.files import GivenText
 from lexiscope.corpus.shards import shards
 from lexiscope.corpus.units import RAW_LINES
 from lexiscope.errors import require
@@ -48,7 +48,7 @@ def take_sample(corpus: Corpus, size: int, progress: Progress) -> Corpus:
         texts += _start_of(shard, size * shard.size // total, progress)
         progress.advance(shard.size)
     name = f"{corpus.name} (sample)"
-    files = tuple(TextFile(name, text) for text in texts)
+    files = tuple(GivenText(name, text) for text in texts)
     return Sample(name, files, corpus.unit, corpus.default_unit, plain=True, whole=corpus)
 
 

@@ -14,7 +14,7 @@ from xxhash import xxh3_64_intdigest
 
 from lexiscope.corpus.blocks import NEWLINE
 from lexiscope.corpus.corpus import Corpus
-from lexiscope.corpus.files import TextFile
+from lexiscope.corpus.files import GivenText
 from lexiscope.corpus.spans import Spans
 from lexiscope.errors import InputError, require
 from lexiscope.progress import Progress
@@ -59,7 +59,7 @@ class Split(NamedTuple):
             name = f"{corpus.name} ({cls._fields[index]} part, seed {seed})"
             dealt = zip(blocks, owners, strict=True)
             text = b"".join(block.take(owner == index).joined(NEWLINE) for block, owner in dealt)
-            return Corpus(name, (TextFile(name, text),), plain=True)
+            return Corpus(name, (GivenText(name, text),), plain=True)
 
         return cls(*map(part, range(3)))
 

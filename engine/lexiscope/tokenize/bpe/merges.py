@@ -12,11 +12,18 @@ from functools import cached_property
 import numpy as np
 
 from lexiscope.native.arrays import I32, I64, U32, Out
-from lexiscope.native.intrinsics import at, prefetch, trailing_zeros
+from lexiscope.native.intrinsics import at, prefetch
 from lexiscope.native.jit import inline, kernel, subroutine
 from lexiscope.tokenize.bpe.alphabet import SpelledWords
 from lexiscope.tokenize.bpe.ranks import NEVER, rank_of, rank_table
-from lexiscope.tokenize.bpe.short_words import BATCH, LONGEST, ROW, Batch, merge_batch, new_batch
+from lexiscope.tokenize.bpe.short_words import (
+    BATCH,
+    LONGEST,
+    Batch,
+    merge_batch,
+    new_batch,
+    write_tokens,
+)
 
 MAX_TOKENS = 2_000_000
 NO_TOKEN = -1
@@ -164,13 +171,7 @@ def _merge(
         if word % BATCH == 0 and start == first and not len(log):
             merge_batch(batch, symbols, symbol_bounds, word, slots, results, steps)
         if end - first <= LONGEST and not len(log):
-            standing, row = batch.standing[word % BATCH], word % BATCH * ROW
-            while standing:
-                ids[at(count)] = batch.tokens[at(row + trailing_zeros(standing))]
-                if len(starts):
-                    starts[count] = symbol_starts[first + trailing_zeros(standing)]
-                standing &= standing - 1
-                count += 1
+            count = write_tokens(batch, word % BATCH, symbol_starts, first, ids, starts, count)
             start, work = end, work + end - first
         elif start < end:
             length = end - start if len(log) else min(window, end - start)
