@@ -45,6 +45,16 @@ def test_labelled_texts_however_they_were_saved(tmp_path, content):
     assert (score.metric, score.score, score.baselines["bag of words"]) == ("accuracy", 1, 1)
 
 
+@pytest.mark.parametrize("delimiter", "\t;|,")
+def test_a_header_settles_texts_that_look_like_pairs_or_analogies(tmp_path, delimiter):
+    rows = [
+        f"{label}{delimiter}so {text.split()[2]} {n}" for n, (label, text) in enumerate(EXAMPLES)
+    ]
+    (tmp_path / "set").write_text("\n".join([f"Label{delimiter}Text", *rows]))
+    (score,) = lx.evaluate_vectors(VECTORS, tmp_path / "set")
+    assert (score.metric, score.score) == ("accuracy", 1)
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -35,6 +35,16 @@ def read_labelled(sheet: Sheet) -> list[Example]:
     )
 
 
+def names_its_columns(sheet: Sheet) -> bool:
+    """Whether the header is just a label and a text, as that of no other kind of set is."""
+    firsts = (next((row for row in rows if len(row.cells) > 1), None) for rows in _readings(sheet))
+    return any(
+        len(row.cells) == 2 and _names(row) & _LABEL_NAMES and _names(row) & _TEXT_NAMES
+        for row in firsts
+        if row
+    )
+
+
 def _readings(sheet: Sheet) -> Iterator[list[Row]]:
     for delimiter in DELIMITERS:
         if delimiter in sheet.text:

@@ -8,6 +8,7 @@ from lexiscope.corpus.downloads import fetch, named
 from lexiscope.errors import require
 from lexiscope.evaluate.analogies import score_analogies
 from lexiscope.evaluate.classification import score_classification
+from lexiscope.evaluate.labelled import names_its_columns
 from lexiscope.evaluate.pairs import best_reading, layout_of
 from lexiscope.evaluate.questions import question_rows
 from lexiscope.evaluate.score import Score
@@ -54,6 +55,8 @@ def evaluate_vectors(
 
 def kind_of(sheet: Sheet) -> Kind:
     start = Sheet(sheet.path, "\n".join(sheet.text.split("\n", 500)[:500]))
+    if names_its_columns(start):
+        return "classification"
     rows, layout, delimiter = best_reading(start)
     if layout:
         fitting = [row.cells for row in rows if layout_of(row.cells) == layout]
