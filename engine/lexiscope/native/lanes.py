@@ -62,12 +62,23 @@ def load_lanes(code: Emitter, array: Any, index: Any) -> Any:
 
 
 @intrinsic(_lanes_type)
-def load_bits_as_lanes(code: Emitter, array: Any, index: Any, mask: Any) -> Any:
-    """The same from 32-bit integers, each cut down to the bits in `mask` and made a float."""
-    builder, word = code.builder, code.ir.IntType(32)
-    whole = builder.load(code.address(array, index, code.ir.VectorType(word, LANES)), align=4)
-    bits = builder.and_(whole, code.splat(builder.trunc(mask, word), LANES))
-    return builder.sitofp(bits, code.ir.VectorType(code.ir.FloatType(), LANES))
+def weigh_fields(code: Emitter, array: Any, index: Any, bits: Any, *weights: Any) -> Any:
+    """For each 32-bit integer from `array[index]` on, a weighted sum of the small numbers in it.
+
+    Each half of it holds a field of so many `bits` for each of the `weights`, lowest first. A
+    weight is two signed 16-bit numbers, one for each half. x86 has one instruction for such a pair.
+    """
+    builder, ir = code.builder, code.ir
+    halves, wide = (ir.VectorType(ir.IntType(size), 2 * LANES) for size in (16, 32))
+    packed = builder.load(code.address(array, index, halves), align=4)
+    step, one = code.splat(builder.trunc(bits, ir.IntType(16)), 2 * LANES), halves([1] * 2 * LANES)
+    mask, total = builder.sub(builder.shl(one, step), one), ir.VectorType(wide.element, LANES)(None)
+    for weight in weights:
+        pairs = builder.bitcast(code.splat(builder.trunc(weight, wide.element), LANES), halves)
+        fields, packed = builder.and_(packed, mask), builder.lshr(packed, step)
+        products = builder.mul(builder.sext(fields, wide), builder.sext(pairs, wide))
+        total = builder.add(total, builder.add(*_even_and_odd(code, products, products)))
+    return builder.sitofp(total, ir.VectorType(ir.FloatType(), LANES))
 
 
 @intrinsic("float32")
@@ -88,12 +99,16 @@ def store_lanes(code: Emitter, array: Any, index: Any, lanes: Any) -> None:
 @intrinsic(_lanes_type)
 def add_pairs(code: Emitter, left: Any, right: Any) -> Any:
     """The sums of neighbouring lanes: eight from `left`, then eight from `right`."""
+    return code.builder.fadd(*_even_and_odd(code, left, right))
+
+
+def _even_and_odd(code: Emitter, left: Any, right: Any) -> list[Any]:
+    """Of the first 2 × `LANES` lanes of the two, laid end to end."""
     picks = code.ir.VectorType(code.ir.IntType(32), LANES)
-    even, odd = (
+    return [
         code.builder.shuffle_vector(left, right, picks(list(range(first, 2 * LANES, 2))))
         for first in (0, 1)
-    )
-    return code.builder.fadd(even, odd)
+    ]
 
 
 def _register_operator(function: Any, instruction: str) -> None:

@@ -10,12 +10,13 @@ import numpy as np
 from lexiscope.native.arrays import F32, I32, I64, Matrix, Out
 from lexiscope.native.intrinsics import at, prefetch
 from lexiscope.native.jit import inline, kernel
-from lexiscope.native.lanes import LANES, highest_lane, lane, load_bits_as_lanes, load_lanes
+from lexiscope.native.lanes import LANES, highest_lane, lane, load_lanes, weigh_fields, zero_lanes
 from lexiscope.native.threads import in_order
 
 _BITS = 5
 _TOP_LEVEL = (1 << _BITS) - 1
-_FIELDS = 31 // _BITS  # columns in one packed number
+_FIELDS = 6  # columns in one packed number: the even ones in its low half, the odd in its high
+_LARGEST_WEIGHT = 32_000
 _BLOCK = 4 * LANES  # this many rows lie side by side
 _ROWS_AT_ONCE = 256 * _BLOCK
 _DEVIATIONS = 3.2  # how far a column's levels reach from its mean
@@ -30,7 +31,7 @@ class Sketch:
         count, dim = matrix.shape
         some = slice(None, None, count // 1000 + 1)
         sample = matrix[some] * scales[some, None]
-        reach = _DEVIATIONS * sample.std(axis=0).clip(1e-6)
+        reach = _DEVIATIONS * np.fmax(sample.std(axis=0), 1e-6)
         self._lows, self._steps = sample.mean(axis=0) - reach, 2 * reach / _TOP_LEVEL
         blocks, self._width = -(-count // _BLOCK), -(-dim // _FIELDS)
         self._packed = np.zeros(blocks * self._width * _BLOCK, np.int32)
@@ -39,7 +40,7 @@ class Sketch:
 
     def nearest(self, direction: F32, count: int) -> tuple[I64, F32]:
         rows, cosines = np.zeros(count, np.int64), np.empty(count, np.float32)
-        weights = np.zeros(self._width * _FIELDS, np.float32)
+        weights = np.zeros(self._width * _FIELDS // 2, np.int32)
         sketch = self._packed, self._errors, self._lows, self._steps
         _search(*sketch, self._matrix, self._scales, direction, weights, rows, cosines)
         return rows, cosines
@@ -77,7 +78,7 @@ def _pack(
         for group in range(width):
             bits = 0
             for field in range(_FIELDS):
-                bits |= levels[at(group * _FIELDS + field)] << field * _BITS
+                bits |= levels[at(group * _FIELDS + field)] << field // 2 * _BITS + field % 2 * 16
             packed[at((row // _BLOCK * width + group) * _BLOCK + row % _BLOCK)] = bits
 
 
@@ -90,39 +91,48 @@ def _search(
     matrix: Matrix,
     scales: F32,
     direction: F32,
-    weights: Out[F32],
+    weights: Out[I32],
     rows: Out[I64],
     cosines: Out[F32],
 ) -> None:
-    width, base = len(weights) // _FIELDS, np.float32(0)
-    for column in range(len(direction)):
-        base += direction[column] * lows[column]
-        # A level is read where it lies in its packed number, and this undoes the shift.
-        weights[column] = direction[column] * steps[column] / (1 << column % _FIELDS * _BITS)
+    """s·x is `base` + `unit` × Σ weight × level, or a little less."""
+    width = 2 * len(weights) // _FIELDS
+    base, unit = _weigh(direction, lows, steps, weights)
     for rank in range(len(cosines)):
         cosines[rank] = -np.inf
-
     for first in range(0, len(errors), _BLOCK):
-        a, b = load_lanes(errors, first), load_lanes(errors, first + LANES)
-        c, d = load_lanes(errors, first + 2 * LANES), load_lanes(errors, first + 3 * LANES)
+        a = b = c = d = zero_lanes()
         for group in range(width):
             place = first * width + group * _BLOCK
             for line in range(0, _BLOCK, LANES):
                 prefetch(packed, place + line + 1024)
-            for field in range(_FIELDS):
-                weight, mask = weights[at(group * _FIELDS + field)], _TOP_LEVEL << field * _BITS
-                a += weight * load_bits_as_lanes(packed, place, mask)
-                b += weight * load_bits_as_lanes(packed, place + LANES, mask)
-                c += weight * load_bits_as_lanes(packed, place + 2 * LANES, mask)
-                d += weight * load_bits_as_lanes(packed, place + 3 * LANES, mask)
-        for part, ceilings in enumerate((a, b, c, d)):
-            if highest_lane(ceilings) + base > cosines[-1]:
+            x, y, z = weights[at(3 * group)], weights[at(3 * group + 1)], weights[at(3 * group + 2)]
+            a += weigh_fields(packed, place, _BITS, x, y, z)
+            b += weigh_fields(packed, place + LANES, _BITS, x, y, z)
+            c += weigh_fields(packed, place + 2 * LANES, _BITS, x, y, z)
+            d += weigh_fields(packed, place + 3 * LANES, _BITS, x, y, z)
+        for part, sums in enumerate((a, b, c, d)):
+            ceilings = base + unit * sums + load_lanes(errors, first + part * LANES)
+            if highest_lane(ceilings) > cosines[-1]:
                 for place in range(LANES):
-                    if lane(ceilings, place) + base > cosines[-1]:
-                        row, cosine = first + part * LANES + place, np.float32(0)
+                    if lane(ceilings, place) > cosines[-1]:
+                        row, product = first + part * LANES + place, np.float32(0)
                         for column in range(len(direction)):
-                            cosine += matrix[at(row), at(column)] * direction[at(column)]
-                        _rank(row, cosine * scales[row], rows, cosines)
+                            product += matrix[at(row), at(column)] * direction[at(column)]
+                        _rank(row, product * scales[row], rows, cosines)
+
+
+@inline
+def _weigh(direction: F32, lows: F32, steps: F32, weights: I32) -> tuple[float, float]:
+    """Weights are 16-bit, in pairs. They are rounded up, so that a ceiling stays one."""
+    base, unit = 0.0, 1e-20
+    for column in range(len(direction)):
+        base += direction[column] * lows[column]
+        unit = max(unit, abs(direction[column] * steps[column]) / _LARGEST_WEIGHT)
+    for column in range(len(direction)):
+        weight = int(np.ceil(direction[column] * steps[column] / unit))
+        weights[column // 2] |= (weight & 0xFFFF) << column % 2 * 16
+    return base, unit
 
 
 @inline
