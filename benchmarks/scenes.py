@@ -91,7 +91,7 @@ def bindings(scene: Scene, size: Size) -> dict[str, str]:
     first = scene is next(each for each in SCENES if each.pane == scene.pane and not each.typing)
 
     async def ask() -> dict[str, str]:
-        app = LexiscopeApp(["likes"])
+        app = LexiscopeApp(["gustave"])
         async with app.run_test(size=size) as pilot:
             for key in ["home", *scene.way_in.replace("WORD", "l o v e").split(), "home"]:
                 await pilot.press(key)
