@@ -93,3 +93,15 @@ async def test_only_surprise_makes_a_word_of_the_chosen_sentence_bold(drive):
 )
 def test_a_log_axis_has_round_ticks(x, labels):
     assert Plot([Series(x, [0, 1])], log_x=True)(50, 8)[-1].plain.split() == labels.split()
+
+
+async def test_the_text_scrolls_back_through_long_and_short_sequences(drive):
+    Path("long.txt").write_text("a b\n" * 5 + " ".join(f"w{n}" for n in range(5000)) + "\nend\n")
+    async with drive("long.txt", pane="corpus") as user:
+        await user.press("tab")
+        top = user.text
+        await user.press("pagedown", "j", "k", "pageup")
+        assert user.text == top
+        await user.press("G")
+        assert "w4999│" in user.text
+        assert "end│" in user.lines[-3]

@@ -1,7 +1,7 @@
 """The corpus as a model sees it: numbered sequences of tokens, with the boundaries drawn."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -35,8 +35,9 @@ class Preview(Scrolling):
     def action_move(self, rows: int) -> None:
         if rows > 0:
             self._first = [*islice(self._rows(self._first), rows + 1)][-1].start
-        for _ in range(-rows):
-            self._first = self._row_before(self._first)
+        while rows < 0 and self._first:
+            starts = self._starts_before(self._first)[rows:]
+            self._first, rows = starts[0], rows + len(starts)
         self.redraw()
 
     def action_page(self, pages: int) -> None:
@@ -69,12 +70,11 @@ class Preview(Scrolling):
             yield _Row(position, sequence + 1 if position == bounds[sequence] else None, tokens)
             position += len(tokens)
 
-    def _row_before(self, position: int) -> int:
-        if position == 0:
-            return 0
+    def _starts_before(self, position: int) -> list[int]:
+        """Where the rows above begin, as far back as the start of their sequence."""
         opening = int(self._tokenized.bounds[self._sequence_at(position - 1)])
-        rows = self._rows(max(opening, position - _LOOK_BACK))
-        return next(row.start for row in rows if row.start + len(row.tokens) >= position)
+        starts = (row.start for row in self._rows(max(opening, position - _LOOK_BACK)))
+        return list(takewhile(lambda start: start < position, starts))
 
     def _draw_rows(self, width: int, height: int) -> list[Text]:
         lines = []
