@@ -181,3 +181,14 @@ def test_gensim_loads_what_we_write(samples, trained):
         assert theirs.index_to_key == trained.words
         np.testing.assert_allclose(theirs.vectors, trained.matrix, atol=1e-6)
     np.testing.assert_allclose(theirs["größe"], trained["größe"], atol=1e-6)
+
+
+def test_text_has_nine_digits_of_the_largest_number_and_no_spare_zeros(tmp_path):
+    rows = [[0.5, -0.25, 0], [100, -1e-9, 1 / 1024], [2**29, -20, 0.4], [2**-60, 0, -(2**-70)]]
+    lx.Vectors.of("abcd", rows).save(tmp_path / "v.vec")
+    assert (tmp_path / "v.vec").read_text().splitlines()[1:] == [
+        "a 0.5 -0.25 0",
+        "b 100 0 0.000977",
+        "c 536870912 -20 0",
+        "d 0.000000000000000000867362 0 -0.000000000000000000000847",
+    ]

@@ -4,7 +4,7 @@ import numpy as np
 
 from lexiscope.corpus.spans import Spans
 from lexiscope.native.arrays import F64, I64, U8, Out
-from lexiscope.native.intrinsics import at, load_word, trailing_zeros
+from lexiscope.native.intrinsics import at, load_word, store_word, trailing_zeros
 from lexiscope.native.jit import inline, kernel
 
 _ZERO, _MINUS, _PLUS, _POINT, _LOWER_E = b"0-+.e"
@@ -12,6 +12,8 @@ _MOST_DIGITS = 200  # well inside what a float holds
 _EACH_BYTE = 0x0101010101010101
 _LOW_HALVES = 0x0F * _EACH_BYTE
 _POWERS_OF_TEN = 10.0 ** np.arange(309)
+# "0000" to "9999", each as one integer.
+FOUR_DIGITS = (np.arange(10_000)[:, None] // [1000, 100, 10, 1] % 10 + _ZERO) @ 256 ** np.arange(4)
 
 
 def parse_numbers(fields: Spans) -> F64:
@@ -23,22 +25,36 @@ def parse_numbers(fields: Spans) -> F64:
 
 @inline
 def write_fixed(text: U8, position: int, value: float, decimals: int) -> int:
-    """Write a number below 10⁹ in size, with no trailing zeros. Returns the position after."""
-    scaled = int(abs(value) * _POWERS_OF_TEN[decimals] + 0.5)
+    """Write a number of 16 significant digits at most, with no trailing zeros. Returns the position
+    after it. The eight bytes after its last decimal may be overwritten."""
+    scaled = int(abs(value) * _POWERS_OF_TEN[at(decimals)] + 0.5)
     text[at(position)] = _MINUS
     position += (value < 0) & (scaled > 0)
-    while decimals and scaled % 10 == 0:
-        scaled //= 10
-        decimals -= 1
     digits = decimals + 1
     while scaled >= _POWERS_OF_TEN[at(digits)]:
         digits += 1
-    text[at(position + digits - decimals)] = _POINT
-    for place in range(digits):
-        rest = scaled // 10
-        text[at(position + digits - 1 - place + (place < decimals))] = _ZERO + scaled - 10 * rest
-        scaled = rest
-    return position + digits + (decimals > 0)
+    # The digits go one place too far right. Then the whole part moves back, to let in the point.
+    point, end = position + digits - decimals, position + digits + 1
+    for zeros in range(position + 1, end - 16, 8):
+        store_word(text, zeros, _ZERO * _EACH_BYTE)
+    if digits > 8:
+        _write_digits(text, end - 8, scaled // 10**8, min(digits - 8, 8))
+    _write_digits(text, end, scaled % 10**8, min(digits, 8))
+    while position < point:
+        text[at(position)] = text[at(position + 1)]
+        position += 1
+    text[at(point)] = _POINT
+    while text[at(end - 1)] == _ZERO:
+        end -= 1
+    return end - (end - 1 == point)
+
+
+@inline
+def _write_digits(text: U8, end: int, number: int, count: int) -> None:
+    """The last `count` of a number's eight digits, up to `end`."""
+    high = number // 10_000
+    word = FOUR_DIGITS[at(high)] | FOUR_DIGITS[at(number - 10_000 * high)] << 32
+    store_word(text, end - count, word >> 64 - 8 * count)
 
 
 @inline

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from lexiscope.corpus.files import TextFile
-from lexiscope.corpus.spans import Block, Spans, padded
+from lexiscope.corpus.spans import PADDING, Block, Spans, padded
 from lexiscope.errors import InputError, require
 from lexiscope.native.arrays import F32, I64, U8, Matrix, Out
 from lexiscope.native.decimals import parse_numbers, write_fixed
@@ -71,7 +71,7 @@ def write(vectors: Vectors, path: PathLike) -> None:
         sizes = np.abs(rows).max(axis=1).clip(1e-30)
         require(sizes.max() < 1e9, "These numbers are too large for text. Save as .bin.")
         decimals = (8 - np.floor(np.log10(sizes))).clip(0, _MOST_DECIMALS).astype(np.int64)
-        text = np.empty(rows.size * (_MOST_DECIMALS + 8), np.uint8)
+        text = np.empty(rows.size * (_MOST_DECIMALS + 8) + PADDING, np.uint8)
         written = text[: _write_rows(rows, decimals, text)].tobytes().splitlines(keepends=True)
         return b"".join(map(bytes.__add__, words[first : first + step], written))
 
