@@ -3,20 +3,26 @@
 import asyncio
 import io
 import re
+from contextlib import chdir
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 from textual.pilot import Pilot
 
+import lexiscope as lx
 from lexiscope_tui.app import LexiscopeApp
 
-FOLDER = Path(__file__).parents[1] / "docs" / "screenshots"
+FOLDER = Path(__file__).resolve().parents[1] / "docs" / "screenshots"
 SIZE = (80, 24)
+VECTORS = "vectors.lxs"
 SCENES = {
     "complete": ([], "complete", [*"the state of the union is "]),
     "ngrams": (["fruit"], "ngrams", ["slash", *"love", "enter", "s", *"jjjj"]),
-    "corpus": ([], "corpus", ["l"]),
+    "corpus": ([], "complete", ["f1", "l"]),
+    "bpe": (["low"], "bpe", [*"lll"]),
+    "vectors": ([VECTORS], "vectors", [*"france", "down", "s", "enter"]),
     "score": ([], "score", ["down", "down", "down", "down"]),
     "models": ([], "score", ["tab", "down"]),
     "versus": (["likes"], "complete", [*"I love "]),
@@ -58,5 +64,8 @@ async def draw(paths: list[str], pane: str, keys: list[str]) -> str:
 
 
 if __name__ == "__main__":
-    for name, scene in SCENES.items():
-        (FOLDER / f"{name}.svg").write_text(asyncio.run(draw(*scene)), encoding="utf-8")
+    with TemporaryDirectory() as scratch, chdir(scratch):
+        # On more threads than one, training never gives the same vectors twice.
+        lx.Vectors.train(lx.Corpus.read("sotu"), seed=1, threads=1).save(VECTORS)
+        for name, scene in SCENES.items():
+            (FOLDER / f"{name}.svg").write_text(asyncio.run(draw(*scene)), encoding="utf-8")

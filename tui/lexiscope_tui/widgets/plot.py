@@ -47,7 +47,7 @@ class Plot:
         bottom = rows * DOWN - 1
         y_ticks = {
             (bottom - dot) // DOWN: label
-            for dot, label in y_axis.ticks(max(rows * 2 // 3, 2), rows * DOWN)
+            for dot, label in y_axis.ticks(rows // 2 + 1, rows * DOWN)
         }
         margin = max(map(len, y_ticks.values()), default=0)
         columns = width - margin - 2
