@@ -81,7 +81,7 @@ def _choose(path: Path, choice: TokenizerChoice | None, words: Spans) -> Tokeniz
             return beside
     tokenizer = Whitespace() if choice is None else choose_tokenizer(choice)
     if isinstance(tokenizer, LookupTokenizer) and not matches(tokenizer):
-        spellings = (ordinary[i] for i in range(len(ordinary)))
+        spellings = ordinary.joined(ord("\n")).split(b"\n")[:-1]
         tokens = map(unquote_to_bytes, spellings) if is_escaped(tokenizer) else spellings
         tokenizer = tokenizer.with_vocabulary(Vocabulary.of(chain([UNKNOWN], tokens)))
     if not covers(tokenizer):
