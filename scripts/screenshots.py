@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import os
 import re
 from contextlib import chdir
 from pathlib import Path
@@ -64,6 +65,7 @@ async def draw(paths: list[str], pane: str, keys: list[str]) -> str:
 
 
 if __name__ == "__main__":
+    os.environ["LEXISCOPE_MODEL_CACHE_SIZE"] = "0"
     with TemporaryDirectory() as scratch, chdir(scratch):
         # On more threads than one, training never gives the same vectors twice.
         lx.Vectors.train(lx.Corpus.read("sotu"), seed=1, threads=1).save(VECTORS)

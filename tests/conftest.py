@@ -31,6 +31,16 @@ def shared_data():
     return folder
 
 
+@pytest.fixture(autouse=True)
+def kept(tmp_path_factory, monkeypatch):
+    """An empty folder for the sessions and the models that the app keeps."""
+    folder = tmp_path_factory.mktemp("kept")
+    monkeypatch.setenv("LEXISCOPE_STATE", str(folder))
+    monkeypatch.setenv("LEXISCOPE_MODEL_CACHE", str(folder))
+    monkeypatch.delenv("LEXISCOPE_MODEL_CACHE_SIZE", raising=False)
+    return folder
+
+
 def refuse_constant(name):
     raise AssertionError(f"{name} is not valid JSON")
 

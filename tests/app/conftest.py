@@ -63,7 +63,8 @@ class User:
     async def copied_commands(self):
         """Press Y, and return the arguments of each command that it copies."""
         await self.press("Y")
-        return [shlex.split(command)[1:] for command in self.app.clipboard.split(" && ")]
+        commands = map(shlex.split, self.app.clipboard.split(" && "))
+        return [words[words.index("lexiscope") + 1 :] for words in commands]
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from textual import events
 
 import lexiscope as lx
 from lexiscope_tui.keys import declared, meaning
-from lexiscope_tui.sharing import shell_line
+from lexiscope_tui.reproducing import shell_line
 
 OURS = ["corpus", "ngrams", "complete"]
 AWKWARD = "[/] [b \x1b[2J \x1b]52;c;aGk=\x07 \u202eabc 自然言語 =1+1 plain\n"

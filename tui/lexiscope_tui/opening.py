@@ -1,73 +1,114 @@
 """Opening whatever a user names, corpora and model files alike. This runs in a job."""
 
+from __future__ import annotations
+
 import os
 import pkgutil
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 import lexiscope as lx
 from lexiscope.corpus.downloads import named
 from lexiscope.errors import require
 from lexiscope.progress import Progress
 from lexiscope_corpora import PRETRAINED
+from lexiscope_tui.open_text import READING, OpenText, stamp, warm
 from lexiscope_tui.panes import PANES
-from lexiscope_tui.workspace import READING, InUse, OpenText, Role, warm
+from lexiscope_tui.workspace import InUse, Workspace
+
+if TYPE_CHECKING:
+    from lexiscope.storage.model import Model
+
+_OPTIONS_BY_KIND = {"bpe": ["split"], "ngram": ["tokenizer", "split"], "vectors": ["first"]}
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user named, and how to read it."""
+
+    paths: Sequence[str] = ()
+    reading: Mapping[str, Any] = field(default_factory=dict)
+    """For a corpus: fields of `OpenText`."""
+    loading: Mapping[str, Any] = field(default_factory=dict)
+    """For a model: options of `load`."""
+
+    @classmethod
+    def of(
+        cls, paths: Sequence[str], reading: Mapping[str, Any], loading: Mapping[str, Any]
+    ) -> Request:
+        """With only the options that the user gave."""
+        usual = OpenText().settings
+        given = {name: value for name, value in reading.items() if value != usual[name]}
+        return cls(list(paths), given, {name: value for name, value in loading.items() if value})
 
 
 @dataclass
 class Opened:
-    text: OpenText
-    models: dict[Role, InUse] = field(default_factory=dict)
-    rivals: list[InUse] = field(default_factory=list)
-    """Language models after the first."""
-    vectors: list[InUse] = field(default_factory=list)
+    text: OpenText | None = None
+    models: list[InUse] = field(default_factory=list)
 
 
-def open_paths(
-    paths: Sequence[str],
-    current: OpenText,
-    how: OpenText,
-    loading: Mapping[str, Any],
-    progress: Progress,
-) -> Opened:
-    """A new corpus is read as `how` says, and a model with the options in `loading`. The corpus's
-    start is read here, so that one which is missing, empty or not text never replaces `current`."""
+def open_paths(request: Request, workspace: Workspace, progress: Progress) -> Opened:
     from lexiscope.loading import is_model_file
 
-    piped = "-" not in paths or not sys.stdin.isatty()
-    require(piped, "Nothing is piped in for - to read. Try: cat notes.txt | lexiscope -")
     model_paths = [
         path
-        for path in paths
+        for path in request.paths
         if named(path, PRETRAINED) or (_is_file(path) and is_model_file(path))
     ]
-    opened = Opened(current)
-    if sources := tuple(path for path in paths if path not in model_paths):
-        opened.text = OpenText(
-            sources, how.unit, how.encoding, current.tokenizer, how.column, how.plain
-        )
-        corpus = opened.text.corpus(progress)
-        warm(progress, READING)
-        next(corpus.blocks(progress))
-        opened.text = opened.text.fitted(how.sample_size, progress)
+    opened, current = Opened(), workspace.text
+    if sources := tuple(path for path in request.paths if path not in model_paths):
+        text = OpenText(sources, tokenizer=current.tokenizer, **request.reading)
+        opened.text = open_text(text, progress)
     for path in model_paths:
-        warm(progress, "lexiscope")  # there is no telling which kernels it will need
-        progress.start("Checking the file")
-        model = lx.load(path, progress=progress, **loading)
-        if model.kind == "bpe":
-            opened.models["bpe"] = InUse(model, path)
-        elif isinstance(model, lx.Tokenizer):
-            opened.text = opened.text.changed(path, opened.text.unit)
-        elif isinstance(model, lx.LanguageModel) and "language" in opened.models:
-            opened.rivals.append(InUse(model, path))
-        elif model.kind == "vectors":
-            opened.vectors.append(InUse(model, path))
-            opened.models["vectors"] = opened.vectors[0]
+        used = open_model(path, progress, options=request.loading)
+        if isinstance(used.model, lx.Tokenizer) and used.role != "bpe":
+            text = opened.text or current
+            opened.text = text.changed(path, text.unit)
         else:
-            opened.models["language"] = InUse(model, path)
+            opened.models.append(used)
+    if opened.text:
+        opened.text = already_open(opened.text, workspace, progress) or opened.text
     return opened
+
+
+def open_text(text: OpenText, progress: Progress) -> OpenText:
+    """Its start is read here, so one that is missing, empty or not text never replaces another."""
+    piped = "-" not in text.sources or not sys.stdin.isatty()
+    require(piped, "Nothing is piped in for - to read. Try: cat notes.txt | lexiscope -")
+    whole = replace(text, sample_size=None)
+    corpus = whole.corpus(progress)
+    warm(progress, READING)
+    next(corpus.blocks(progress))
+    return whole.fitted(text.sample_size, progress)
+
+
+def already_open(text: OpenText, workspace: Workspace, progress: Progress) -> OpenText | None:
+    """The same files read the same way, if they are as they were. It has its models with it."""
+    for known in workspace.texts:
+        if known.settings == text.settings and known.has("corpus"):
+            same = known.fingerprint(progress) == text.fingerprint(progress)
+            if same and known.is_unchanged(progress):
+                return known
+    return None
+
+
+def open_model(
+    path: str,
+    progress: Progress,
+    wanted: type[Model] | None = None,
+    options: Mapping[str, Any] | None = None,
+) -> InUse:
+    from lexiscope.storage.model import Model
+
+    warm(progress, "lexiscope")  # there is no telling which kernels it will need
+    progress.start("Checking the file")
+    stamps, given = {path: stamp(path)}, options or {}
+    model = lx.load(path, wanted or Model, progress=progress, **given)
+    needed = {name: given[name] for name in _OPTIONS_BY_KIND.get(model.kind, ()) if given.get(name)}
+    return InUse(model, path, needed, stamps=stamps)
 
 
 def get_ready_for_anything(progress: Progress) -> None:

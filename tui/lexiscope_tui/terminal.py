@@ -12,6 +12,7 @@ import time
 from typing import TYPE_CHECKING
 
 from lexiscope.errors import InputError
+from lexiscope_tui.training import finish_caching
 
 if TYPE_CHECKING:
     from lexiscope_tui.app import LexiscopeApp
@@ -59,7 +60,7 @@ def run_to_the_end(app: LexiscopeApp) -> None:
     if hasattr(select, "poll"):
         threading.Thread(target=_leave_with_the_terminal, args=(app,), daemon=True).start()
     app.run()
-    if not app.jobs.close(_SECONDS_TO_STOP):
+    if not (app.jobs.close(_SECONDS_TO_STOP) and finish_caching(_SECONDS_TO_STOP)):
         # A thread is still in compiled code, on arrays that an orderly exit would free.
         os._exit(app.return_code or 0)
     if app.return_code:

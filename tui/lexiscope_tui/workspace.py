@@ -1,53 +1,48 @@
-"""What the panes share: the open corpus, its tokens, and the models in use.
-
-Nothing here imports numpy until a job asks for it, which keeps the first paint quick.
-"""
+"""What the panes share: the corpora and models that are loaded, and which of them are in use."""
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
-import lexiscope as lx
-from lexiscope.progress import Progress
-from lexiscope_corpora import CORPORA, DEFAULT_CORPUS
+from lexiscope_tui.open_text import OpenText, stamp
 
 if TYPE_CHECKING:
-    from lexiscope.corpus.units import Unit
     from lexiscope.storage.model import Model
-    from lexiscope.tokenize.tokenized import TokenizedCorpus
 
 Role = Literal["language", "bpe", "vectors"]
-_Made = TypeVar("_Made")
+Commands = Sequence[Sequence[str]]
+"""The arguments of each of several `lexiscope` commands."""
 
-READING = "lexiscope.corpus"
-_RULE_MODULES = {"words": "word_rules", "whitespace": "whitespace", "chars": "characters"}
-
-
-def warm(progress: Progress, *modules: str) -> None:
-    """Have these modules' kernels cached, so that compiling them does not freeze the keys."""
-    from lexiscope.native.warmup import warm_up
-
-    warm_up(*modules, progress=progress)
+_MOST_TRAINED = 10
 
 
 @dataclass(eq=False)
 class InUse:
+    """A model, and where it came from: a `path`, or training on a `text`."""
+
     model: Model
     path: str | None = None
-    """The file that it was opened from, if it was not trained here."""
-    saved_as: str | None = None
-    altered: bool = False
-    """Whether neither a file nor a command gives it as it is now."""
-    commands: Sequence[Sequence[str]] = ()
-    """What makes it, where a pane cannot tell. The last argument of all names its file."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """What `load` had to be told about that file."""
+    text: OpenText | None = None
+    key: str | None = None
+    """Names it in the cache, or else the model that it was derived from."""
+    commands: Commands = ()
+    """What trains it, if commands can. The last argument of all names its file."""
     part: str = ""
     """The share of the corpus that it was trained on, if not all."""
+    stamps: dict[str, list[int] | None] = field(default_factory=dict)
+    """The files that have held it just as it is, each with its stamp at the time."""
     is_primed: bool = False
     """Whether it has answered a first query, which is slow."""
+
+    @property
+    def role(self) -> Role:
+        kind = self.model.kind
+        return "bpe" if kind == "bpe" else "vectors" if kind == "vectors" else "language"
 
     @property
     def label(self) -> str:
@@ -55,131 +50,22 @@ class InUse:
 
     @property
     def file(self) -> str | None:
-        """How a command can name it."""
-        return self.saved_as or (None if self.altered else self.path)
+        """The latest file that still holds it."""
+        return next((f for f, was in reversed(self.stamps.items()) if stamp(f) == was), None)
 
+    def is_copy_of(self, other: InUse) -> bool:
+        """Whether both were trained alike on one text, or opened from one unchanged file."""
 
-@dataclass(frozen=True, eq=False)
-class OpenText:
-    """A corpus and how it is tokenized. Jobs call the methods, which do their work only once."""
+        def origin(used: InUse) -> object:
+            commands = list(map(list, used.commands))
+            return used.text, used.key, commands, used.path, used.options, used.label
 
-    sources: tuple[str, ...] = (DEFAULT_CORPUS,)
-    unit: Unit | None = None
-    encoding: str = "utf-8"
-    tokenizer: str = "words"
-    """The name of a rule, or the path of a file."""
-    column: str | None = None
-    plain: bool = False
-    sample_size: str | None = None
-    """Set if this is only a sample of the sources."""
-    _made: dict[str, Any] = field(default_factory=dict)
-    _locks: dict[str, threading.Lock] = field(default_factory=dict)
+        is_known = self.commands or (self.stamps and self.stamps == other.stamps)
+        return self is other or bool(is_known and origin(self) == origin(other))
 
-    @property
-    def name(self) -> str:
-        names = ("standard input" if s == "-" else Path(s).name or s for s in self.sources)
-        return ("a sample of " if self.sample_size else "") + ", ".join(names)
-
-    @property
-    def tokenizer_name(self) -> str:
-        return Path(self.tokenizer).name
-
-    @property
-    def is_lesson(self) -> bool:
-        return all(source in CORPORA and CORPORA[source].lesson for source in self.sources)
-
-    @property
-    def arguments(self) -> list[str]:
-        """How a command names this corpus."""
-        unit = ["--unit", self.unit] if self.unit else []
-        encoding = ["--encoding", self.encoding] if self.encoding != "utf-8" else []
-        paths = (f"./{s}" if s.startswith("-") and s != "-" else s for s in self.sources)
-        column = ["--column", self.column] if self.column else ["--plain"] * self.plain
-        sample = ["--sample-size", self.sample_size] if self.sample_size else []
-        return [*paths, *unit, *encoding, *column, *sample]
-
-    @property
-    def tokenizer_arguments(self) -> list[str]:
-        return [] if self.tokenizer == "words" else ["--tokenizer", self.tokenizer]
-
-    @property
-    def kernel_modules(self) -> list[str]:
-        """Where the kernels are that it takes to tokenize this text."""
-        if self.tokenizer not in _RULE_MODULES:
-            return [READING, "lexiscope.tokenize"]
-        names = ("piece_table", "tokenized", _RULE_MODULES[self.tokenizer])
-        return [READING, *(f"lexiscope.tokenize.{name}" for name in names)]
-
-    @property
-    def paths(self) -> list[Path]:
-        return self._made["corpus"].paths if "corpus" in self._made else []
-
-    def corpus(self, progress: Progress) -> lx.Corpus:
-        def read() -> lx.Corpus:
-            return lx.Corpus.read(
-                *self.sources,
-                unit=self.unit,
-                encoding=self.encoding,
-                progress=progress,
-                column=self.column,
-                plain=self.plain,
-            )
-
-        return self.once("corpus", read, progress)
-
-    def fitted(self, size: str | None, progress: Progress) -> OpenText:
-        """This text, or a sample of it: of the `size` asked for, or because it is too large."""
-        from lexiscope.corpus.sampling import megabytes_to_hold
-        from lexiscope.native.memory import byte_count
-
-        whole = self.corpus(progress)
-        if size is None and (megabytes := megabytes_to_hold(whole)):
-            size = f"{megabytes}MB"
-            progress.note(f"{self.name} is too large for memory: this is a sample of {size}.")
-        limit = byte_count(size, "--sample-size")
-        if limit is None or (sample := whole.sample(limit, progress=progress)) is whole:
-            return self
-        return replace(self, sample_size=size, _made={"corpus": sample}, _locks={})
-
-    def tokenized(self, progress: Progress) -> TokenizedCorpus:
-        def tokenize() -> TokenizedCorpus:
-            corpus = self.corpus(progress)
-            warm(progress, *self.kernel_modules)
-            return lx.tokenize_corpus(corpus, self.tokenizer, progress=progress)
-
-        return self.once("tokenized", tokenize, progress)
-
-    def index(self, progress: Progress) -> lx.CorpusIndex:
-        def build() -> lx.CorpusIndex:
-            warm(progress, "lexiscope.search", "lexiscope.language.stream")
-            return lx.CorpusIndex.build(self.tokenized(progress), progress=progress)
-
-        return self.once("index", build, progress)
-
-    def once(self, name: str, make: Callable[[], _Made], progress: Progress) -> _Made:
-        """Whatever is derived from this text, made by the first job to want it."""
-        lock = self._locks.setdefault(name, threading.Lock())
-        while not lock.acquire(timeout=0.05):
-            progress.advance(0)
-        try:
-            made: _Made | None = self._made.get(name)
-            if made is None:
-                made = self._made[name] = make()
-            return made
-        finally:
-            lock.release()
-
-    def has(self, name: str) -> bool:
-        return name in self._made
-
-    def forget(self, name: str) -> None:
-        self._made.pop(name, None)
-
-    def changed(self, tokenizer: str, unit: Unit | None) -> OpenText:
-        """The same files, cut another way. Standard input cannot be read again, so it is kept."""
-        corpus = self._made.get("corpus")
-        kept = {"corpus": replace(corpus, unit=unit)} if corpus else {}
-        return replace(self, unit=unit, tokenizer=tokenizer, _made=kept, _locks={})
+    def derived(self, model: Model, commands: Commands = ()) -> InUse:
+        """A model that is quickly made of this one: smoothed anew, cut short, or a part of it."""
+        return replace(self, model=model, commands=commands, stamps={}, is_primed=False)
 
 
 @dataclass
@@ -189,22 +75,73 @@ class Workspace:
     rival: InUse | None = None
     """A second language model, to show beside the one in use."""
     shelf: list[InUse] = field(default_factory=list)
-    """Language models that were opened or took long to make, and may be wanted again."""
-    vector_files: list[InUse] = field(default_factory=list)
-    """Word vectors that were opened, to compare with those in use."""
+    """Models that were opened or took long to make, and may be wanted again. The newest is last."""
+    other_texts: list[OpenText] = field(default_factory=list)
+    recipes: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The settings last used on this corpus, by role. A pane that finds no model trains by them."""
 
-    def shelve(self, *models: InUse | None) -> None:
-        self.shelf = list(dict.fromkeys([*self.shelf, *filter(None, models)]))
+    @property
+    def texts(self) -> list[OpenText]:
+        return [self.text, *self.other_texts]
+
+    @property
+    def in_use(self) -> list[InUse]:
+        return [*self.models.values(), *filter(None, [self.rival])]
+
+    def loaded(self, role: Role | None = None) -> list[InUse]:
+        everything = dict.fromkeys([*self.shelf, *self.in_use])
+        copies = {u for u in everything for used in self.in_use if u.is_copy_of(used)}
+        everything = {u: None for u in everything if u in self.in_use or u not in copies}
+        return [used for used in everything if role in (None, used.role)]
 
     @property
     def input_paths(self) -> list[Path]:
         """Files that must not be written over."""
-        models = (*self.models.values(), *self.shelf, *self.vector_files)
-        return [*self.text.paths, *(Path(used.path) for used in models if used.path)]
+        named = [*(used.path for used in self.loaded()), *(text.tokenizer for text in self.texts)]
+        return [*(p for text in self.texts for p in text.paths), *map(Path, filter(None, named))]
+
+    def shelve(self, *models: InUse | None) -> None:
+        """Each takes the place of its own earlier copy. Of those trained here on one text for one
+        role, the oldest makes way once there are many."""
+        for new in filter(None, models):
+            kept = [used for used in self.shelf if not used.is_copy_of(new)]
+            alike = [u for u in kept if u.text and (u.text, u.role) == (new.text, new.role)]
+            self.shelf = [*(used for used in kept if used not in alike[: 1 - _MOST_TRAINED]), new]
+
+    def put_to_use(self, used: InUse) -> None:
+        """The model that it displaces stays loaded."""
+        if used.text:
+            self.switch_to(used.text)
+        if (displaced := self.models.get(used.role)) and displaced not in self.shelf:
+            self.shelve(displaced)
+        self.models[used.role] = used
 
     def switch_to(self, text: OpenText) -> None:
-        """Models trained on the old text go with it. Those that came from files stay."""
-        self.text = text
-        self.models = {role: used for role, used in self.models.items() if used.path}
-        self.rival = self.rival if self.rival and self.rival.path else None
-        self.shelf = [used for used in self.shelf if used.path]
+        """Models trained on the old text wait with it. Those that came from files stay in use."""
+        if text is self.text:
+            return
+        self.shelve(*(used for used in reversed(self.in_use) if used.text))
+        self.text.put_aside()
+        self.text, self.other_texts = text, [each for each in self.texts if each is not text]
+        own = {used.role: used for used in self.shelf if used.text is text}
+        self.models = own | {role: used for role, used in self.models.items() if not used.text}
+        self.rival = self.rival if self.rival and not self.rival.text else None
+        self.recipes = {}
+
+    def drop_model(self, dropped: InUse) -> None:
+        """If it was in use, the newest that suits takes its place."""
+        self.shelf = [used for used in self.shelf if used is not dropped]
+        self.rival = None if self.rival is dropped else self.rival
+        if self.models.get(dropped.role) is dropped:
+            del self.models[dropped.role]
+            self.recipes.pop(dropped.role, None)
+            suited = [used for used in self.loaded(dropped.role) if used.text in (None, self.text)]
+            self.models |= {used.role: used for used in suited}
+            self.rival = None if self.rival in self.models.values() else self.rival
+
+    def drop_text(self, dropped: OpenText) -> None:
+        """The models that were trained on it go too."""
+        if dropped is self.text:
+            self.switch_to(next(iter(self.other_texts), OpenText()))
+        self.other_texts.remove(dropped)
+        self.shelf = [used for used in self.shelf if used.text is not dropped]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from rich.text import Text
 from textual.containers import Vertical
@@ -15,13 +15,17 @@ from lexiscope_tui.faults import Guarded
 from lexiscope_tui.keys import hints
 from lexiscope_tui.look import BAD, line
 from lexiscope_tui.widgets.panel import Panel, wrap
-from lexiscope_tui.workspace import InUse, Role, Workspace
+from lexiscope_tui.workspace import Commands, InUse, Role, Workspace
 
 if TYPE_CHECKING:
-    from lexiscope.storage.model import Model
     from lexiscope_tui.app import LexiscopeApp
+    from lexiscope_tui.desk import Desk
     from lexiscope_tui.dialogs.form import Answers, Setting
     from lexiscope_tui.export import Export
+
+View = dict[str, Any]
+"""Where a pane is, in values that suit JSON: its text, its cursor and its settings, but no model.
+A session saves it, and a stop of the tour names one. Any entry may be left out."""
 
 _Result = TypeVar("_Result")
 
@@ -44,6 +48,10 @@ class Pane(Guarded, Vertical, can_focus=True):
     WHILE_WAITING: ClassVar[tuple[str, ...]] = ()
     """Actions that work before it is ready, such as choosing settings after a failure."""
 
+    desk: Desk
+    awaited_view: View | None = None
+    """Shown once it is ready."""
+
     def __init__(self, name: str) -> None:
         super().__init__(id=name, classes="-waiting")
         self._notice = Panel(id="notice")
@@ -60,11 +68,18 @@ class Pane(Guarded, Vertical, can_focus=True):
     def visit(self, text: str) -> None:
         """Show a token or phrase that another pane sent. Called only once the pane is ready."""
 
+    def view(self) -> View:
+        """Where it is now. It may not be ready."""
+        return {}
+
+    def show_view(self, view: View) -> None:
+        """Go there. Called once, when it is first ready."""
+
     def selection(self) -> str | None:
         """The text that `y` copies."""
         return None
 
-    def commands(self) -> Sequence[Sequence[str]]:
+    def commands(self) -> Commands:
         """For `Y`: the arguments of each `lexiscope` command that it takes to get this view."""
         return []
 
@@ -89,7 +104,7 @@ class Pane(Guarded, Vertical, can_focus=True):
 
     @property
     def workspace(self) -> Workspace:
-        return self.shell.workspace
+        return self.desk.workspace
 
     @property
     def in_use(self) -> InUse | None:
@@ -104,13 +119,9 @@ class Pane(Guarded, Vertical, can_focus=True):
         """Whether the screen has both of the classes that styles use to show more at once."""
         return self.screen.has_class("-wide", "-tall")
 
-    def adopt(self, model: Model, path: str | None = None) -> None:
-        """Make a model the one in use. `path` is the file that it was derived from, if any."""
-        self.use(InUse(model, path, altered=path is not None))
-
     def use(self, used: InUse) -> None:
-        assert self.ROLE
-        self.workspace.models[self.ROLE] = used
+        """Make a model the one in use, which this pane is about to show."""
+        self.workspace.models[used.role] = used
         self._prepared_for = self._needs
         self.shell.workspace_changed()
 
@@ -125,13 +136,13 @@ class Pane(Guarded, Vertical, can_focus=True):
     ) -> None:
         """Run `work` on a thread and then `done` here, unless a job with the same key has taken
         its place or the corpus has changed. An empty title keeps it off the progress line."""
-        self.shell.job(f"pane/{self.id}/{key}", title, work, done, failed or self.fail)
+        self.desk.job(f"{self.id}/{key}", title, work, done, failed or self.fail)
 
     def drop_job(self, key: str = "main") -> None:
-        self.shell.jobs.drop(f"pane/{self.id}/{key}")
+        self.desk.drop_job(f"{self.id}/{key}")
 
     def is_running_job(self, key: str = "main") -> bool:
-        return f"pane/{self.id}/{key}" in self.shell.jobs
+        return self.desk.is_running_job(f"{self.id}/{key}")
 
     def wait(self, message: str) -> None:
         self._put_notice(line(message), line())
@@ -143,6 +154,11 @@ class Pane(Guarded, Vertical, can_focus=True):
             self.refresh_bindings()
             if self.display and self.screen.focused in (None, self):
                 self.take_focus()
+        if (view := self.awaited_view) is not None:
+            self.awaited_view = None
+            self.show_view({**view, **self._typed})
+            if self.display and view.get("typing") is False and self._is_typing:
+                self.leave_text_box()
         if self._pending_visit is not None:
             text, self._pending_visit = self._pending_visit, None
             self.visit(text)
@@ -183,7 +199,7 @@ class Pane(Guarded, Vertical, can_focus=True):
 
     def remember(self, restore: Callable[[], object] | None = None) -> None:
         """Let Backspace come back to this pane, and call `restore` there."""
-        self.shell.history.append((str(self.id), restore))
+        self.desk.history.append((str(self.id), restore))
         self.refresh_bindings()
 
     def go_to(self, pane: str, text: str) -> None:
@@ -203,11 +219,17 @@ class Pane(Guarded, Vertical, can_focus=True):
     def on_mount(self) -> None:
         self.mount(self._notice)
 
+    @property
+    def current_view(self) -> View:
+        if self.awaited_view is not None:
+            return {**self.awaited_view, **self._typed}
+        return {**self.view(), "typing": self._is_typing or not (self.display and self.is_ready)}
+
     def catch_up(self, visit: str | None = None, again: bool = False) -> None:
         self._pending_visit = self._pending_visit if visit is None else visit
         if again or self._prepared_for != self._needs:
             self._prepared_for = self._needs
-            self.shell.jobs.drop(f"pane/{self.id}/", every=True)
+            self.desk.drop_jobs(f"{self.id}/")
             self.prepare()
         elif self.is_ready:
             self.ready()
@@ -229,6 +251,15 @@ class Pane(Guarded, Vertical, can_focus=True):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """A pane's own keys do nothing until it is ready."""
         return self.is_ready or action in self.WHILE_WAITING
+
+    @property
+    def _typed(self) -> View:
+        """What the user has typed while waiting comes before what was saved."""
+        return {"text": text} if (text := self.view().get("text")) else {}
+
+    @property
+    def _is_typing(self) -> bool:
+        return any(box.has_focus for box in self.query(Input))
 
     @property
     def _needs(self) -> object:

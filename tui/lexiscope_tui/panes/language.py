@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, cast
 
@@ -11,10 +11,11 @@ from textual.binding import Binding, BindingType
 
 import lexiscope as lx
 from lexiscope.progress import Progress
+from lexiscope_tui.open_text import warm
 from lexiscope_tui.panes.base import Pane
 from lexiscope_tui.panes.recipe import Recipe
 from lexiscope_tui.panes.why import Why, WhyInFull
-from lexiscope_tui.workspace import InUse, warm
+from lexiscope_tui.workspace import InUse
 
 if TYPE_CHECKING:
     from lexiscope_tui.dialogs.form import Answers
@@ -49,13 +50,13 @@ class LanguagePane(Pane):
         raise NotImplementedError
 
     def prepare(self) -> None:
-        text, used = self.workspace.text, self.in_use
+        text, used, recipe = self.workspace.text, self.in_use, self._first_recipe
         self._wanted = None
 
         def first_model(progress: Progress) -> InUse:
             warm(progress, *text.kernel_modules, *NGRAM_KERNELS)
-            make = partial(Recipe.first_for(text).make, text, None, progress)
-            return prime(InUse(text.once(_FIRST_MODEL, make, progress)))
+            make = partial(recipe.make, text, None, progress)
+            return prime(text.once(_FIRST_MODEL, make, progress))
 
         def adopt(first: InUse) -> None:
             text.forget(_FIRST_MODEL)
@@ -78,7 +79,7 @@ class LanguagePane(Pane):
     def recipe(self) -> Recipe | None:
         """The settings in force or on their way. None for a model that has no counts."""
         if self._wanted or not self.is_ready:
-            return self._wanted or Recipe.first_for(self.workspace.text)
+            return self._wanted or self._first_recipe
         return Recipe.of(self.model)
 
     def names(self) -> tuple[str, str]:
@@ -86,17 +87,6 @@ class LanguagePane(Pane):
         recipe = Recipe.of(language_model(self.in_use)) if self.in_use else None
         alpha = f" α={recipe.alpha_in_force:g}" if recipe and recipe.takes_alpha else ""
         return tokenizer, model + alpha
-
-    def model_commands(self) -> tuple[list[list[str]], str]:
-        """The commands that make the model, if no file holds it yet, and the name of its file."""
-        assert self.in_use
-        recipe, text = Recipe.of(self.model), self.workspace.text
-        if not self.in_use.file and (commands := self.in_use.commands):
-            return [list(each) for each in commands], commands[-1][-1]
-        if self.in_use.file or not recipe:
-            return [], str(self.in_use.file)
-        training = ["train", "ngram", *text.arguments, *text.tokenizer_arguments, *recipe.arguments]
-        return [[*training, "-o", recipe.file]], recipe.file
 
     def action_smoothing(self, step: int) -> None:
         self._change(lambda recipe: recipe.next_method(step))
@@ -115,7 +105,7 @@ class LanguagePane(Pane):
         def apply(answers: Answers) -> None:
             self._make(Recipe.from_answers(answers), reuse=answers.get("counts") != "the corpus")
 
-        recipe = self.recipe or Recipe.first_for(self.workspace.text)
+        recipe = self.recipe or self._first_recipe
         from_file = bool(self.in_use and self.in_use.path)
         self.ask("N-gram model", recipe.settings(from_file), apply)
 
@@ -128,6 +118,10 @@ class LanguagePane(Pane):
         self._wanted = None
         super().fail(error)
 
+    @property
+    def _first_recipe(self) -> Recipe:
+        return Recipe.first_for(self.workspace.text, self.workspace.recipes.get("language"))
+
     def _change(self, change: Callable[[Recipe], Recipe]) -> None:
         try:
             if recipe := self.recipe:
@@ -139,7 +133,7 @@ class LanguagePane(Pane):
 
     def _make(self, recipe: Recipe, reuse: bool) -> None:
         recipe.check()
-        text, current = self.workspace.text, self.model if self.is_ready and reuse else None
+        text, current = self.workspace.text, self.in_use if self.is_ready and reuse else None
         path = self.in_use.path if self.in_use and reuse else None
         recounts = not recipe.suits(current)
         if path and recounts:
@@ -147,19 +141,18 @@ class LanguagePane(Pane):
                 f"{path} lacks the counts for that. Press t, and take the counts from the corpus."
             )
 
-        part = self.in_use.part if self.in_use and not recounts else ""
-
         def work(progress: Progress) -> InUse:
             if recounts:
                 warm(progress, *text.kernel_modules, *NGRAM_KERNELS)
-            model = recipe.make(text, current, progress)
-            return prime(InUse(model, path, altered=bool(path or part), part=part))
+            return prime(recipe.make(text, current, progress))
 
         self._wanted = recipe
         self.job("Training" if recounts else "Smoothing", work, self._adopt)
 
     def _adopt(self, used: InUse) -> None:
         self._wanted = None
+        if not used.path and (recipe := Recipe.of(language_model(used))):
+            self.workspace.recipes["language"] = asdict(recipe)
         self.use(used)
         self._show(used)
 

@@ -7,12 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 import lexiscope as lx
 from lexiscope.errors import SettingError, require
 from lexiscope.progress import Progress
-from lexiscope_tui.workspace import OpenText
+from lexiscope_tui.open_text import OpenText
+from lexiscope_tui.training import trained
+from lexiscope_tui.workspace import InUse
 
 if TYPE_CHECKING:
     from lexiscope.ngram.smoothing.settings import MethodName
@@ -41,8 +43,11 @@ class Recipe:
     min_count: int = 1
 
     @classmethod
-    def first_for(cls, text: OpenText) -> Recipe:
-        """A lesson starts where its lecture does, with unsmoothed bigrams."""
+    def first_for(cls, text: OpenText, given: dict[str, Any] | None = None) -> Recipe:
+        """Unless settings are `given`, a lesson starts as its lecture does: unsmoothed bigrams."""
+        if given:
+            weights = given.get("lambdas")
+            return cls(**given | {"lambdas": tuple(weights) if weights else None})
         return cls(2, "mle") if text.is_lesson else cls()
 
     @classmethod
@@ -87,32 +92,40 @@ class Recipe:
         require(self.min_count >= 1, "The minimum count must be at least 1.")
         self.smoothing.check_order(self.order)
 
-    def suits(self, model: lx.LanguageModel | None) -> bool:
+    def suits(self, used: InUse | None) -> bool:
         """Whether that model's counts will do."""
+        model = used and used.model
         if not isinstance(model, lx.NgramModel) or not (made := Recipe.of(model)):
             return False
         same_counts = (made.boundaries, made.min_count) == (self.boundaries, self.min_count)
         return same_counts and self.order <= model.trie.order
 
-    def make(
-        self, text: OpenText, current: lx.LanguageModel | None, progress: Progress
-    ) -> lx.NgramModel:
-        if not (isinstance(current, lx.NgramModel) and self.suits(current)):
-            # A lesson is counted beyond its order at no cost, so that raising it is instant.
-            counted = max(self.order, _COUNTED_AT_LEAST if text.is_lesson else 1)
-            current = lx.NgramModel.train(
+    def make(self, text: OpenText, current: InUse | None, progress: Progress) -> InUse:
+        if not (current and self.suits(current)):
+            current = self._count(text, progress)
+        model = cast("lx.NgramModel", current.model).smoothed(self.smoothing, self.order)
+        for note in model.estimator.notes():
+            progress.note(note)
+        command = ["train", "ngram", *text.arguments, *text.tokenizer_arguments, *self.arguments]
+        of_the_corpus = not (current.path or current.part)
+        return current.derived(model, [[*command, "-o", self.file]] * of_the_corpus)
+
+    def _count(self, text: OpenText, progress: Progress) -> InUse:
+        # A lesson is counted beyond its order at no cost, so that raising it is instant.
+        order = max(self.order, _COUNTED_AT_LEAST if text.is_lesson else 1)
+
+        def count() -> lx.NgramModel:
+            return lx.NgramModel.train(
                 text.tokenized(progress) if self.min_count == 1 else text.corpus(progress),
-                counted,
+                order,
                 "mle",
                 boundaries=self.boundaries,
                 tokenizer=text.tokenizer,
                 min_count=self.min_count,
                 progress=progress,
             )
-        model = current.smoothed(self.smoothing, self.order)
-        for note in model.estimator.notes():
-            progress.note(note)
-        return model
+
+        return trained(text, ["counts", order, self.boundaries, self.min_count], count, progress)
 
     @property
     def file(self) -> str:

@@ -10,8 +10,10 @@ from textual.binding import Binding, BindingType
 
 import lexiscope as lx
 from lexiscope.progress import Progress
+from lexiscope_tui.open_text import warm
 from lexiscope_tui.panes.language import LanguagePane, language_model, prime
-from lexiscope_tui.workspace import InUse, warm
+from lexiscope_tui.training import trained
+from lexiscope_tui.workspace import InUse
 
 _LESSON_IN_GENERALISING = ("likes",)
 
@@ -36,10 +38,19 @@ class TwoModelPane(LanguagePane):
         if rival and not rival.is_primed:
             cold, rival = rival, None
             self.job("Opening", lambda progress: prime(cold), self.set_rival, key="rival")
-        elif not rival and text.sources == _LESSON_IN_GENERALISING and not self.workspace.shelf:
+        elif not rival and text.sources == _LESSON_IN_GENERALISING and self._is_first_look:
             self._train_rival()
         self.set_class(bool(rival), "-two")
         self.show_models(self.in_use, rival)
+
+    @property
+    def shown_models(self) -> list[InUse]:
+        return [used for used in (self.in_use, self.workspace.rival) if used]
+
+    @property
+    def _is_first_look(self) -> bool:
+        """Whether the user has yet to see a neural model of this corpus."""
+        return "neural" not in self.workspace.recipes
 
     def catch_up(self, visit: str | None = None, again: bool = False) -> None:
         super().catch_up(visit, again)
@@ -59,18 +70,14 @@ class TwoModelPane(LanguagePane):
 
     def action_swap(self) -> None:
         if rival := self.workspace.rival:
-            self.workspace.rival = self.in_use
-            self.put_to_use(rival)
-
-    def put_to_use(self, used: InUse) -> None:
-        self.workspace.models["language"] = used
-        self.shell.workspace_changed()
+            self.workspace.rival, self.workspace.models["language"] = self.in_use, rival
+            self.shell.workspace_changed()
 
     def action_versus(self) -> None:
         options: list[tuple[str, str, Callable[[], object]]] = [
             (used.label, used.file or "made here", partial(self.set_rival, used))
-            for used in self.workspace.shelf
-            if used is not self.in_use
+            for used in self.workspace.loaded("language")
+            if used is not self.in_use and used.text in (None, self.workspace.text)
         ]
         keep = partial(self.set_rival, self.in_use)
         options.append(("This one, as it is now", "then change the first: Esc, s or n", keep))
@@ -83,14 +90,14 @@ class TwoModelPane(LanguagePane):
 
     def _pick_rival(self) -> None:
         from lexiscope_tui.dialogs.picker import Picker
+        from lexiscope_tui.opening import open_model
 
         def load(path: str, progress: Progress) -> InUse:
-            warm(progress, "lexiscope")
-            return prime(InUse(lx.load(path, lx.LanguageModel, progress=progress), path))
+            return prime(open_model(path, progress, lx.LanguageModel))
 
         def picked(path: str | None) -> None:
             if path:
-                self.shell.job("pane/rival", "Opening", partial(load, path), self._rival_made)
+                self.desk.job(f"open {path}", "Opening", partial(load, path), self._rival_made)
 
         self.app.push_screen(Picker("Open a second language model"), picked)
 
@@ -98,18 +105,22 @@ class TwoModelPane(LanguagePane):
         text = self.workspace.text
         command = ["train", "neural", *text.arguments, *text.tokenizer_arguments]
 
-        def train(progress: Progress) -> InUse:
+        def work(progress: Progress) -> InUse:
+            def train() -> lx.NeuralModel:
+                return lx.NeuralModel.train(text.tokenized(progress), progress=progress)
+
             warm(progress, "lexiscope.neural")
-            model = lx.NeuralModel.train(text.tokenized(progress), progress=progress)
+            used = trained(text, "neural", train, progress, [[*command, "-o", "neural.lxs"]])
             progress.notes.clear()
-            return prime(InUse(model, commands=[[*command, "-o", "neural.lxs"]]))
+            return prime(used)
 
         # Its key is no one pane's, so that it outlasts a change of the first model.
-        if "pane/rival" not in self.shell.jobs:
-            self.shell.job("pane/rival", "Neural model", train, self._rival_made)
+        if not self.desk.is_running_job("rival"):
+            self.desk.job("rival", "Neural model", work, self._rival_made)
 
     def _rival_made(self, rival: InUse) -> None:
         self.workspace.shelve(rival)
+        self.workspace.recipes["neural"] = {}
         self.workspace.rival = rival
         self.shell.workspace_changed()
         self.refresh_bindings()

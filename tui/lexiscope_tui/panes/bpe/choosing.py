@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 import lexiscope as lx
 from lexiscope.errors import require
+from lexiscope.progress import Progress
 from lexiscope_tui.dialogs.form import Answers, Setting
+from lexiscope_tui.opening import open_model
+from lexiscope_tui.workspace import InUse
 
-_Kind = TypeVar("_Kind", bound="lx.Tokenizer")
 _OWN = "its own"
 
 
@@ -36,8 +37,8 @@ class Named:
         require(answers["name"].strip(), "Give a file, or a name such as openai-community/gpt2.")
         return cls(answers["name"].strip(), None if answers["split"] == _OWN else answers["split"])
 
-    def load(self, kind: type[_Kind]) -> _Kind:
-        return lx.load(self.name, kind, split=self.split)
+    def open(self, kind: type[lx.Tokenizer], progress: Progress) -> InUse:
+        return open_model(self.name, progress, kind, {"split": self.split})
 
     @property
     def arguments(self) -> list[str]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import asdict, astuple
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, cast
 
@@ -13,10 +14,13 @@ import lexiscope as lx
 from lexiscope.progress import Progress
 from lexiscope_tui.dialogs.form import Answers
 from lexiscope_tui.export import Export
+from lexiscope_tui.open_text import READING, warm
+from lexiscope_tui.panes.base import View
 from lexiscope_tui.panes.bpe.choosing import Named
 from lexiscope_tui.panes.bpe.recipe import Recipe
 from lexiscope_tui.panes.bpe.replay import ReplayPane
-from lexiscope_tui.workspace import READING, InUse, warm
+from lexiscope_tui.reproducing import Script
+from lexiscope_tui.workspace import Commands, InUse
 
 if TYPE_CHECKING:
     from lexiscope.tokenize.bpe.history import History
@@ -60,8 +64,6 @@ byte level, as in Hugging Face. Counts come from the open corpus, also for a loa
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._recipe = Recipe()
-        self._opening_flags: list[str] = []
         self._others: list[Named] = []
         self._fits: list[TokenizerFit] = []
 
@@ -70,26 +72,36 @@ byte level, as in Hugging Face. Counts come from the open corpus, also for a loa
         text, used = self.workspace.text, self.in_use
         self.wait(f"{'Replaying the' if used else 'Learning'} merges on {text.name}…")
         if used:
-            self._take(lambda corpus, progress: cast("lx.BPE", used.model), lambda bpe: None)
+            self._take(lambda progress: used)
         else:
-            self._train(Recipe.first_for(text))
+            self._train(self._recipe)
+
+    @property
+    def _recipe(self) -> Recipe:
+        given = self.workspace.recipes.get("bpe")
+        return Recipe(**given) if given else Recipe.first_for(self.workspace.text)
 
     def _take(
         self,
-        make: Callable[[lx.Corpus, Progress], lx.BPE],
-        adopt: Callable[[lx.BPE], None],
+        make: Callable[[Progress], InUse],
+        taken: Callable[[InUse], object] = lambda used: None,
         from_start: bool = False,
     ) -> None:
         """Get a tokenizer and replay it on the open corpus. The old one stays in use meanwhile."""
         text = self.workspace.text
 
-        def work(progress: Progress) -> History:
+        def work(progress: Progress) -> tuple[InUse, History]:
             corpus = text.corpus(progress)
             warm(progress, READING, *(f"lexiscope.tokenize.{module}" for module in _MODULES))
-            return make(corpus, progress).history(corpus, progress=progress)
+            used = make(progress)
+            return used, cast("lx.BPE", used.model).history(corpus, progress=progress)
 
-        def done(history: History) -> None:
-            adopt(history.bpe)
+        def done(made: tuple[InUse, History]) -> None:
+            used, history = made
+            if used is not self.in_use:
+                self.workspace.shelve(used)
+                self.use(used)
+            taken(used)
             self.replay(history, 0 if from_start else history.steps)
             self._compare(self._others)
             self.ready()
@@ -97,11 +109,10 @@ byte level, as in Hugging Face. Counts come from the open corpus, also for a loa
         self.job("BPE", work, done)
 
     def _train(self, recipe: Recipe) -> None:
-        def adopt(bpe: lx.BPE) -> None:
-            self._recipe, self._opening_flags = recipe, []
-            self.adopt(bpe)
+        def taken(used: InUse) -> None:
+            self.workspace.recipes["bpe"] = asdict(recipe)
 
-        self._take(recipe.make, adopt, from_start=True)
+        self._take(partial(recipe.make, self.workspace.text), taken, from_start=True)
 
     def action_train(self) -> None:
         title = f"Train BPE on {self.workspace.text.name}"
@@ -109,26 +120,19 @@ byte level, as in Hugging Face. Counts come from the open corpus, also for a loa
 
     def action_load(self) -> None:
         def apply(answers: Answers) -> None:
-            named = Named.from_answers(answers)
-
-            def adopt(bpe: lx.BPE) -> None:
-                self._opening_flags = named.arguments
-                self.adopt(bpe, named.name)
-                cast(InUse, self.in_use).altered = False
-
-            self._take(lambda corpus, progress: named.load(lx.BPE), adopt)
+            self._take(partial(Named.from_answers(answers).open, lx.BPE))
 
         self.ask("Open a tokenizer", Named.settings(), apply)
 
     def action_cut(self) -> None:
-        whole, step, path = self.history.bpe, self.step, cast(InUse, self.in_use).path
-
-        def adopt(bpe: lx.BPE) -> None:
-            self._recipe = replace(self._recipe, merges=step)
-            self.adopt(bpe, path)
-            self.tell(f"Kept the first {step:,} merges. ^S saves the tokenizer.")
-
-        self._take(lambda corpus, progress: whole.truncated(step), adopt)
+        used, whole, step = cast(InUse, self.in_use), self.history.bpe, self.step
+        commands = [list(command) for command in used.commands]
+        for command in commands:
+            command[command.index("--merges") + 1] = str(step)
+        self._take(
+            lambda progress: used.derived(whole.truncated(step), commands),
+            lambda cut: self.tell(f"Kept the first {step:,} merges. ^S saves the tokenizer."),
+        )
 
     def action_compare(self) -> None:
         def apply(answers: Answers) -> None:
@@ -143,7 +147,8 @@ byte level, as in Hugging Face. Counts come from the open corpus, also for a loa
         text, bpe = self.workspace.text, self.history.bpe
 
         def work(progress: Progress) -> list[TokenizerFit]:
-            tokenizers = {"this one": bpe, **{o.name: o.load(lx.Tokenizer) for o in others}}
+            opened = {each.name: each.open(lx.Tokenizer, progress).model for each in others}
+            tokenizers = cast("dict[str, lx.Tokenizer]", {"this one": bpe, **opened})
             return lx.compare_tokenizers(tokenizers, text.corpus(progress), progress=progress)
 
         def done(fits: list[TokenizerFit]) -> None:
@@ -163,18 +168,25 @@ byte level, as in Hugging Face. Counts come from the open corpus, also for a loa
             return "BPE", "none yet"
         return used.model.label, Path(used.path).name if used.path else "trained here"
 
-    def commands(self) -> Sequence[Sequence[str]]:
-        used, text, flags = cast(InUse, self.in_use), self.workspace.text, self._opening_flags
-        file, making = used.file or "bpe.lxs", []
-        if not used.file:
-            making = [["train", "bpe", *text.arguments, *self._recipe.arguments, "-o", file]]
-        if not self._shows_comparison:
-            return [*making, ["pairs", file, *text.arguments, *flags, "--step", str(self.step)]]
+    def view(self) -> View:
+        return {**super().view(), "others": list(map(astuple, self._others))}
+
+    def show_view(self, view: View) -> None:
+        super().show_view(view)
+        self._others = [Named(*each) for each in view.get("others", [])]
+        self._compare(self._others)
+
+    def commands(self) -> Commands:
+        used, text, script = cast(InUse, self.in_use), self.workspace.text, Script()
+        file = script.file_of(used)
         sources, reading = text.arguments[: len(text.sources)], text.arguments[len(text.sources) :]
-        flags = flags or max(other.arguments for other in self._others)
-        names = [other.name for other in self._others]
-        on = [f"--on={source}" for source in sources]
-        return [*making, ["compare", file, *names, *on, *reading, *flags]]
+        if self._shows_comparison:
+            flags = [] if used.options else max(other.arguments for other in self._others)
+            on, names = [f"--on={s}" for s in sources], [other.name for other in self._others]
+            script.add(["compare", *on, *reading, *flags, "--", file, *names], used)
+        else:
+            script.add(["pairs", "--step", str(self.step), *reading, "--", file, *sources], used)
+        return script.commands
 
     def export(self) -> Export | None:
         if self._shows_comparison:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Literal
 
 import lexiscope as lx
 from lexiscope.errors import require
 from lexiscope.progress import Progress
 from lexiscope_tui.dialogs.form import Answers, Setting
-from lexiscope_tui.workspace import OpenText
+from lexiscope_tui.open_text import OpenText
+from lexiscope_tui.training import trained
+from lexiscope_tui.workspace import Commands, InUse
 
 _LESSON_MERGES = 9
 _MERGES = 8000
@@ -33,20 +35,23 @@ class Recipe:
         require(0 <= answers["merges"] < MAX_TOKENS, f"Merges must be from 0 to {MAX_TOKENS:,}.")
         return cls(answers["merges"], answers["level"], answers["split"], answers["case"] == "fold")
 
-    def make(self, corpus: lx.Corpus, progress: Progress) -> lx.BPE:
-        return lx.BPE.train(
-            corpus,
-            merges=self.merges,
-            level=self.level,
-            split=self.split if self.level == "byte" else None,
-            lowercase=self.lowercase,
-            progress=progress,
-        )
+    def make(self, text: OpenText, progress: Progress) -> InUse:
+        def train() -> lx.BPE:
+            return lx.BPE.train(
+                text.corpus(progress),
+                merges=self.merges,
+                level=self.level,
+                split=self.split if self.level == "byte" else None,
+                lowercase=self.lowercase,
+                progress=progress,
+            )
 
-    @property
-    def arguments(self) -> list[str]:
+        return trained(text, ["bpe", asdict(self)], train, progress, self.commands(text))
+
+    def commands(self, text: OpenText) -> Commands:
         start = ["--split", self.split] if self.level == "byte" else ["--level", "char"]
-        return ["--merges", str(self.merges), *start, *["--lowercase"] * self.lowercase]
+        flags = ["--merges", str(self.merges), *start, *["--lowercase"] * self.lowercase]
+        return [["train", "bpe", *text.arguments, *flags, "-o", "bpe.lxs"]]
 
     @property
     def settings(self) -> list[Setting]:

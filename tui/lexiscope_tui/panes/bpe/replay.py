@@ -12,7 +12,7 @@ from textual.widgets import Input
 
 from lexiscope.errors import require
 from lexiscope_tui.dialogs.form import Answers, Setting
-from lexiscope_tui.panes.base import Pane
+from lexiscope_tui.panes.base import Pane, View
 from lexiscope_tui.panes.bpe.compression import Comparison, Curve
 from lexiscope_tui.panes.bpe.step import Merges, Rivals, Sentence, StepLine, Words
 from lexiscope_tui.panes.bpe.tokens import MergeTree, Vocabulary
@@ -223,6 +223,18 @@ class ReplayPane(Pane):
             self._go(int(self.history.made_at[token]))
 
     # What the app asks of a pane.
+
+    def view(self) -> View:
+        shown = next(view for view in _VIEWS if self.has_class(f"-{view}"))
+        boxes = {"sentence": self._own.input.value, "find": self._find.input.value}
+        return {"step": self.step, "view": shown, "only_changed": self._only_changed, **boxes}
+
+    def show_view(self, view: View) -> None:
+        self._own.input.set_text(view.get("sentence", self._own.input.value))
+        self._find.input.set_text(view.get("find", ""))
+        self._only_changed = view.get("only_changed", self._only_changed)
+        self.set_view(view.get("view", _VIEWS[0]))
+        self._go(view.get("step", self.step))
 
     def visit(self, text: str) -> None:
         self._own.input.set_text(text)

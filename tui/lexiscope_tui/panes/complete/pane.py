@@ -11,12 +11,14 @@ from textual.timer import Timer
 
 import lexiscope as lx
 from lexiscope.progress import Progress
+from lexiscope_tui.open_text import OpenText
+from lexiscope_tui.panes.base import View
 from lexiscope_tui.panes.complete.samples import TOKENS, Sample
 from lexiscope_tui.panes.complete.side import Side
 from lexiscope_tui.panes.complete.strategies import Strategy, strategies
 from lexiscope_tui.panes.rivals import TwoModelPane, both
 from lexiscope_tui.widgets.line_input import Field
-from lexiscope_tui.workspace import InUse, OpenText
+from lexiscope_tui.workspace import Commands, InUse
 
 if TYPE_CHECKING:
     from lexiscope.decode.completion import Completion
@@ -116,14 +118,34 @@ class CompletePane(TwoModelPane):
     def selection(self) -> str:
         return self.text
 
-    def commands(self) -> list[list[str]]:
-        training, file = self.model_commands()
+    def view(self) -> View:
+        return {
+            "text": self.text,
+            "cursor": self._candidates.cursor,
+            "strategy": self.strategy.setting,
+            "values": {each.setting: each.value for each in self._strategies},
+            "seed": self._seed,
+        }
+
+    def show_view(self, view: View) -> None:
+        self._seed = view.get("seed", self._seed)
+        for index, each in enumerate(self._strategies):
+            each.value = view.get("values", {}).get(each.setting, each.value)
+            if each.setting == view.get("strategy"):
+                self._choose_strategy(index)
+        self._write(view.get("text", ""))
+        self.action_choose(view.get("cursor", 0))
+        self.action_adjust(0)
+
+    def commands(self) -> Commands:
+        from lexiscope_tui.reproducing import commands_for
+
         completion, flags = self._current(), self.strategy.arguments
         if self.strategy.searches and not completion.partial:
             command = ["generate", "--max-tokens", str(TOKENS), *flags]
         else:
             command = ["next", *flags, *["--partial"] * bool(completion.partial)]
-        return [*training, [*command, "--", file, self.text]]
+        return commands_for(self.shown_models, lambda file: [*command, "--", file, self.text])
 
     def export(self) -> Export:
         from lexiscope_tui.export import Export
@@ -281,4 +303,4 @@ class CompletePane(TwoModelPane):
             if text.has("index"):
                 self._sample()
 
-        self.shell.job("pane/index", "Looking for copied text", work, done)
+        self.desk.job("index", "Looking for copied text", work, done)

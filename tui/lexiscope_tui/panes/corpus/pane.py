@@ -19,7 +19,7 @@ from lexiscope.tokenize.tokenized import RULES
 from lexiscope_tui.dialogs.form import Answers, Setting
 from lexiscope_tui.export import Export
 from lexiscope_tui.look import KEY, QUIET, line
-from lexiscope_tui.panes.base import Pane
+from lexiscope_tui.panes.base import Pane, View
 from lexiscope_tui.panes.corpus import figures
 from lexiscope_tui.panes.corpus.concordance import Occurrences
 from lexiscope_tui.panes.corpus.preview import Preview
@@ -116,6 +116,16 @@ class CorpusPane(Pane):
             return self._token
         return "".join(chosen) if (chosen := self._occurrences.chosen) else None
 
+    def view(self) -> View:
+        cursor = self._types.cursor
+        return {"text": self._phrase, "grouped": self._grouped, "view": self._view, "type": cursor}
+
+    def show_view(self, view: View) -> None:
+        self._grouped = view.get("grouped", False)
+        self._types.move_to(view.get("type", 0))
+        self._search(view.get("text", ""))
+        self.action_view(view.get("view", 0))
+
     def commands(self) -> list[list[str]]:
         text = self.workspace.text
         if not self._phrase:
@@ -178,7 +188,9 @@ class CorpusPane(Pane):
         def apply(answers: Answers) -> None:
             chosen = answers["tokenizer"], None if answers["unit"] == usual else answers["unit"]
             if chosen != (text.tokenizer, text.unit):
-                self.shell.use_text(text.changed(*chosen))
+                changed = text.changed(*chosen)
+                known = (t for t in self.workspace.texts if t.is_same_reading(changed))
+                self.desk.use_text(next(known, changed))
                 self.shell.workspace_changed()
 
         about = "A BPE tokenizer is among these once it has been saved or opened."

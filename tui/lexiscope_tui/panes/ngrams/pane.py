@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from typing import ClassVar
 
@@ -15,13 +15,16 @@ import lexiscope as lx
 from lexiscope.language.markers import parse_pattern, parse_phrase
 from lexiscope.ngram.explain import explain
 from lexiscope_tui.export import Export
+from lexiscope_tui.panes.base import View
 from lexiscope_tui.panes.language import LanguagePane
 from lexiscope_tui.panes.ngrams.details import CountsOfCounts, Methods
 from lexiscope_tui.panes.ngrams.heat_map import HeatMap
 from lexiscope_tui.panes.ngrams.query import COLLOCATIONS, SORTS, Query, pattern_of, phrase_of
 from lexiscope_tui.panes.ngrams.rows import NgramRows
 from lexiscope_tui.panes.why import Why
+from lexiscope_tui.reproducing import commands_for
 from lexiscope_tui.widgets.line_input import Field
+from lexiscope_tui.workspace import Commands
 
 _FILTER_HINT = "a context, a pattern such as of * people, or a count such as >100"
 _LESSON_HINT = "type a word to see all that might follow it, the zeros too"
@@ -113,14 +116,32 @@ class NgramsPane(LanguagePane):
     def selection(self) -> str:
         return phrase_of(self.model, self._ngram)
 
-    def commands(self) -> list[list[str]]:
-        training, file = self.model_commands()
-        if self._on_map:
-            pattern = pattern_of(self.model, self._ngram)
-            return [*training, ["ngrams", f"--pattern={pattern}", "--unseen", "--", file]]
-        if self._rows.table is None:
+    def view(self) -> View:
+        return {
+            "query": asdict(self._query),
+            "cursor": self._rows.cursor,
+            "map": self._on_map,
+            "words": self._words,
+            "details": self._details[0].id,
+        }
+
+    def show_view(self, view: View) -> None:
+        self._words = view.get("words", "")
+        shown = [panel.id for panel in self._details]
+        for _ in range(shown.index(view.get("details", shown[0]))):
+            self.action_detail()
+        query = replace(self._query, **view.get("query", {}))
+        self._restore(query, view.get("cursor", 0), view.get("map", False))
+
+    def commands(self) -> Commands:
+        if self._on_map and self._ngram:
+            flags = [f"--pattern={pattern_of(self.model, self._ngram)}", "--unseen"]
+        elif not self._on_map and self._rows.table is not None:
+            flags = self._query.arguments(self.model)
+        else:
             return []
-        return [*training, ["ngrams", *self._query.arguments(self.model), "--", file]]
+        assert self.in_use
+        return commands_for([self.in_use], lambda file: ["ngrams", *flags, "--", file])
 
     def export(self) -> Export:
         cells = [cell for row in self._map.grid for cell in row]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -16,20 +16,22 @@ from lexiscope_tui.dialogs.form import Answers, Setting
 from lexiscope_tui.export import Export
 from lexiscope_tui.faults import Guarded
 from lexiscope_tui.look import GOOD, QUIET, STRONG, line
+from lexiscope_tui.panes.base import View
 from lexiscope_tui.panes.language import prime
 from lexiscope_tui.panes.score.experiment import SEED, TEST, Experiment, Result
 from lexiscope_tui.panes.score.plots import ByOrder, Curves
 from lexiscope_tui.panes.score.shading import figure
+from lexiscope_tui.reproducing import Script
 from lexiscope_tui.widgets.panel import Panel, wrap
 from lexiscope_tui.widgets.table import Column, Row, Table
-from lexiscope_tui.workspace import InUse
+from lexiscope_tui.workspace import Commands, InUse
 
 if TYPE_CHECKING:
     from lexiscope.neural.training import Epoch
     from lexiscope_tui.panes.score.pane import ScorePane
 
 _UNASKED_BYTES = 30_000_000
-_COUNTING, _TRAINING = "pane/contest/counts", "pane/contest/neural"
+_COUNTING, _TRAINING = "contest/counts", "contest/neural"
 _INVITATION = "Among the models, press T to train a neural one and watch it learn."
 _NETWORK = {
     "order": ("Order", "It predicts a token from the order − 1 before it."),
@@ -67,6 +69,9 @@ class Contest(Guarded, Vertical):
         self._results: list[Result] = []
         self._epochs: list[Epoch] = []
         self._settings: Answers = {}
+        self._trained_by: Answers | None = None
+        self._awaited = ""
+        """The name of a row to choose, once it is there."""
         self._share, self._begun = 0.0, False
 
     @property
@@ -97,7 +102,7 @@ class Contest(Guarded, Vertical):
                 self._list(self.chosen)
                 self._run(_COUNTING, "Comparing", experiment.counted_models)
 
-        self._pane.shell.job(_COUNTING, "", measure, go_on)
+        self._pane.desk.job(_COUNTING, "", measure, go_on)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return bool(self._results) if action in ("use", "rival", "train", "embeddings") else True
@@ -107,8 +112,8 @@ class Contest(Guarded, Vertical):
 
     def action_use(self) -> None:
         def use(used: InUse) -> None:
-            self._pane.workspace.shelve(self._pane.in_use)
-            self._pane.put_to_use(used)
+            self._pane.workspace.put_to_use(used)
+            self._pane.shell.workspace_changed()
             self._pane.tell(f"Every pane now uses it. It was trained on {used.part} of the corpus.")
 
         self._with_chosen(use)
@@ -131,7 +136,7 @@ class Contest(Guarded, Vertical):
             NeuralSettings(**answers)
             if not 1 <= epochs <= 100_000:
                 raise lx.SettingError("Epochs must be from 1 to 100,000.")
-            self._settings = {**answers, "epochs": epochs}
+            self._settings, self._awaited = {**answers, "epochs": epochs}, ""
             self._train()
 
         tiny = self._pane.workspace.text.is_lesson
@@ -144,16 +149,36 @@ class Contest(Guarded, Vertical):
         self._pane.ask("Train a neural model", [epochs, *form], apply)
 
     def on_table_highlighted(self) -> None:
+        self._awaited = ""
         self._plot()
 
     def on_table_selected(self) -> None:
         self.action_use()
 
-    def commands(self) -> list[Sequence[str]]:
+    def view(self) -> View:
+        loaded = self._pane.workspace.loaded()
+        has_network = any(r.model.kind == "neural" and r.used in loaded for r in self._results)
+        chosen = self._awaited or (
+            self.chosen.fit.name if self.chosen and self.table.cursor else ""
+        )
+        return {"network": self._trained_by if has_network else None, "model": chosen}
+
+    def show_view(self, view: View) -> None:
+        """A network comes back from the cache, so it is listed again only if it is still loaded."""
+        self._awaited = view.get("model", "")
+        loaded = self._pane.workspace.loaded("language")
+        if view.get("network") and any(u.part and u.model.kind == "neural" for u in loaded):
+            self._settings = view["network"]
+            self._train()
+
+    def commands(self) -> Commands:
         if not (chosen := self.chosen):
             return []
-        commands = chosen.used.commands
-        return [*commands, ["compare", commands[-1][-1], "--on", TEST]]
+        script, (split, *training) = Script(), chosen.used.commands
+        made = [] if chosen.used.file else training
+        file = chosen.used.file or training[-1][-1]
+        script.add_training([split, *made, ["compare", "--on", TEST, "--", file]])
+        return script.commands
 
     def export(self) -> Export | None:
         fits = [each.fit for each in self._results]
@@ -192,7 +217,7 @@ class Contest(Guarded, Vertical):
             if self._results or not self._pane.display:
                 self._pane.fail(error)
 
-        self._pane.shell.job(key, title, work, lambda _: self._plot(), failed)
+        self._pane.desk.job(key, title, work, lambda _: self._plot(), failed)
 
     def _add(self, result: Result, progress: Progress) -> None:
         if progress.cancelled:
@@ -200,9 +225,11 @@ class Contest(Guarded, Vertical):
         chosen = self.chosen if self.table.cursor else None
         others = [each for each in self._results if each.fit.name != result.fit.name]
         self._results = sorted([*others, result], key=lambda each: each.fit.bits_per_byte)
-        if result.model.kind == "neural":
+        if isinstance(result.model, lx.NeuralModel):
             self._pane.workspace.shelve(result.used)
+            self._epochs, self._trained_by = list(result.model.epochs), self._settings
             chosen = result
+        chosen = next((each for each in self._results if each.fit.name == self._awaited), chosen)
         self._list(chosen)
         self.refresh_bindings()
 
@@ -214,7 +241,8 @@ class Contest(Guarded, Vertical):
 
     def _row(self, result: Result) -> Row:
         fit, workspace = result.fit, self._pane.workspace
-        mark = {workspace.rival: "○", self._pane.in_use: "●"}.get(result.used, " ")
+        marked = ((self._pane.in_use, "●"), (workspace.rival, "○"))
+        mark = next((sign for used, sign in marked if used and used.is_copy_of(result.used)), " ")
         return [
             line((mark, GOOD), " ", fit.name),
             figure(fit.perplexity, 2 if fit.perplexity < 100 else 1),
@@ -233,7 +261,7 @@ class Contest(Guarded, Vertical):
         )
 
     def _plot(self) -> None:
-        chosen, training = self.chosen, _TRAINING in self._pane.shell.jobs
+        chosen, training = self.chosen, self._pane.desk.is_running_job(_TRAINING)
         self._by_order.present(self._results, chosen)
         waiting = "Training. The curves start with the first epoch." if training else _INVITATION
         self._curves.present(list(self._epochs), waiting if self._results else "")

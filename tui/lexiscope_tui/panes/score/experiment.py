@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import lexiscope as lx
 from lexiscope.progress import Progress
+from lexiscope.storage.model import Model
+from lexiscope.storage.model_cache import model_digest
+from lexiscope_tui.open_text import OpenText, warm
 from lexiscope_tui.panes.language import NGRAM_KERNELS, language_model
 from lexiscope_tui.panes.recipe import Recipe
-from lexiscope_tui.workspace import InUse, OpenText, warm
+from lexiscope_tui.training import trained
+from lexiscope_tui.workspace import Commands, InUse
 
 if TYPE_CHECKING:
     from lexiscope.language.comparison import ModelFit
@@ -50,7 +54,7 @@ class Experiment:
         from lexiscope.ngram.smoothing.settings import METHOD_NAMES
         from lexiscope.ngram.sweep import sweep
 
-        counted = self._counted(progress)
+        counted = cast("lx.NgramModel", self._counted(progress).model)
         for trial in sweep(counted, self._split(progress), METHOD_NAMES[::-1], progress):
             assert trial.model.smoothing
             # A fresh one, since each that has been used holds on to tables of its own.
@@ -62,26 +66,37 @@ class Experiment:
         self, settings: dict[str, Any], on_epoch: Callable[[Epoch], None], progress: Progress
     ) -> Iterator[Result]:
         """The network, and then its mixture with the n-gram model."""
-        tokens, valid = self._tokens(progress), self._split(progress).valid
+
+        def train() -> lx.NeuralModel:
+            tokens, valid = self._tokens(progress), self._split(progress).valid
+            return lx.NeuralModel.train(
+                tokens, valid=valid, progress=progress, on_epoch=on_epoch, **settings
+            )
+
         warm(progress, "lexiscope.neural")
-        model = lx.NeuralModel.train(
-            tokens, valid=valid, progress=progress, on_epoch=on_epoch, **settings
-        )
         flags = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
         command = ["train", "neural", TRAIN, *self.text.tokenizer_arguments, "--valid", VALID]
-        used = self._made(model, [[*command, *flags, "-o", "neural.lxs"]], progress)
-        yield self._tested(model.label, used, progress)
+        used = self._trained([[*command, *flags, "-o", "neural.lxs"]], train, progress)
+        yield self._tested(used.model.label, used, progress)
         yield self._mixed("kneser-ney + neural", [used], progress)
 
     def _mixed(self, name: str, others: list[InUse], progress: Progress) -> Result:
         """Kneser-Ney with the others, or else with a cache. The test part chooses nothing."""
-        parts = [self._ngram(self._counted(progress), progress), *others]
-        mixture = lx.Mixture([language_model(part) for part in parts], cache=not others)
-        tuned = mixture.tuned(self._split(progress).valid, progress=progress)
+        counted = cast("lx.NgramModel", self._counted(progress).model)
+        parts = [self._ngram(counted, progress), *others]
+
+        def tune() -> lx.Mixture:
+            mixture = lx.Mixture([language_model(part) for part in parts], cache=not others)
+            return mixture.tuned(self._split(progress).valid, progress=progress)
+
         trainings = [part.commands[-1] for part in parts]
         flags = ["--cache"] * (not others) + ["--tune", VALID, "-o", "mixed.lxs"]
         mix = ["mix", *(command[-1] for command in trainings), *flags]
-        return self._tested(name, self._made(tuned, [*trainings, mix], progress), progress)
+        # Training is not the same each time, so a mixture belongs to one network's very weights.
+        networks = [model_digest(other.model) for other in others]
+        return self._tested(
+            name, self._trained([*trainings, mix], tune, progress, networks), progress
+        )
 
     def _tested(self, name: str, used: InUse, progress: Progress) -> Result:
         test = self._split(progress).test
@@ -93,13 +108,19 @@ class Experiment:
         assert recipe
         tuning = ["--valid", VALID] * bool(recipe.lambdas)
         flags = [*self.text.tokenizer_arguments, *replace(recipe, lambdas=None).arguments, *tuning]
-        return self._made(model, [["train", "ngram", TRAIN, *flags, "-o", recipe.file]], progress)
+        counted = self._counted(progress)
+        command = ["train", "ngram", TRAIN, *flags, "-o", recipe.file]
+        return counted.derived(model, [*counted.commands, command])
 
-    def _made(self, model: lx.LanguageModel, commands: list[Any], progress: Progress) -> InUse:
+    def _trained(
+        self, commands: Commands, train: Callable[[], Model], progress: Progress, *more: object
+    ) -> InUse:
+        """The commands that follow the split hold every setting, so they name it in the cache."""
         share = self.share(progress)
         flags = ["--valid", str(share), "--test", str(share), "--seed", str(SEED), "-o", "parts"]
         split = ["split", *self.text.arguments, *flags]
-        return InUse(model, commands=[split, *commands], part=f"{1 - 2 * share:.0%}")
+        used = trained(self.text, [flags, commands, *more], train, progress, [split, *commands])
+        return replace(used, part=f"{1 - 2 * share:.0%}")
 
     def _split(self, progress: Progress) -> lx.Split:
         def deal() -> lx.Split:
@@ -118,9 +139,12 @@ class Experiment:
 
         return self.text.once("training tokens", tokenize, progress)
 
-    def _counted(self, progress: Progress) -> lx.NgramModel:
+    def _counted(self, progress: Progress) -> InUse:
         def count() -> lx.NgramModel:
-            warm(progress, *NGRAM_KERNELS, "lexiscope.mixture", "lexiscope.language")
             return lx.NgramModel.train(self._tokens(progress), ORDER, progress=progress)
 
-        return self.text.once("training counts", count, progress)
+        def make() -> InUse:
+            warm(progress, *NGRAM_KERNELS, "lexiscope.mixture", "lexiscope.language")
+            return self._trained([], count, progress, "counts", ORDER)
+
+        return self.text.once("training counts", make, progress)

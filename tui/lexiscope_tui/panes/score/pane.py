@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from textual import events
@@ -12,10 +12,11 @@ from textual.containers import Horizontal
 
 import lexiscope as lx
 from lexiscope_tui.export import Export
+from lexiscope_tui.panes.base import View
 from lexiscope_tui.panes.rivals import TwoModelPane
 from lexiscope_tui.panes.score.contest import Contest
 from lexiscope_tui.panes.score.sentences import Sentences
-from lexiscope_tui.workspace import InUse
+from lexiscope_tui.workspace import Commands, InUse
 
 
 class ScorePane(TwoModelPane):
@@ -108,11 +109,11 @@ class ScorePane(TwoModelPane):
 
     def open_embeddings(self, *preferred: InUse) -> None:
         """Show the first neural model at hand in the Vectors pane."""
-        workspace = self.workspace
+        workspace, at_hand = self.workspace, (None, self.workspace.text)
         for used in (*preferred, self.in_use, workspace.rival, *reversed(workspace.shelf)):
-            if used and isinstance(used.model, lx.NeuralModel):
-                vectors = InUse(used.model.vectors, used.path, altered=not used.path)
-                workspace.models["vectors"] = vectors
+            if used and isinstance(used.model, lx.NeuralModel) and used.text in at_hand:
+                vectors = used.derived(used.model.vectors, used.commands)
+                workspace.put_to_use(replace(vectors, stamps=dict(used.stamps)))
                 self.remember()
                 self.shell.call_later(self.shell.action_show_pane, "vectors")
                 return
@@ -128,11 +129,19 @@ class ScorePane(TwoModelPane):
             return chosen.fit.name if (chosen := self._contest.chosen) else None
         return self._sentences.selection()
 
-    def commands(self) -> Sequence[Sequence[str]]:
+    def view(self) -> View:
+        return {**self._sentences.view(), **self._contest.view(), "models": self._on_models}
+
+    def show_view(self, view: View) -> None:
+        self._sentences.show_view(view)
+        self._contest.show_view(view)
+        if view.get("models"):
+            self.turn()
+
+    def commands(self) -> Commands:
         if self._on_models:
             return self._contest.commands()
-        training, file = self.model_commands()
-        return [*training, command] if (command := self._sentences.command(file)) else []
+        return self._sentences.commands(self.shown_models)
 
     def export(self) -> Export | None:
         return (self._contest if self._on_models else self._sentences).export()

@@ -27,7 +27,7 @@ class Ranking(Table):
         empty = "Type a sentence and press Enter to rank it here, or press ^G to score a file."
         super().__init__(title="Sentences", empty=empty)
         self._scored: Sequence[ScoredText] = ()
-        self._order, self._heading, self._seen = 0, "", False
+        self.order, self._heading, self._seen = 0, "", False
 
     @property
     def sequence(self) -> int | None:
@@ -55,11 +55,11 @@ class Ranking(Table):
         self.columns = [place, *map(Column, titles, widths), Column("", 16, grow=1)]
         if scored and chosen is not None and chosen < len(scored[0]):
             rank = int((scored[0].ranking == chosen).argmax())
-            cursor = (rank, len(scored[0]) - 1 - rank, chosen)[self._order]
+            cursor = (rank, len(scored[0]) - 1 - rank, chosen)[self.order]
         self._list(cursor)
 
     def next_order(self) -> None:
-        self._order = (self._order + 1) % len(_ORDERS)
+        self.order = (self.order + 1) % len(_ORDERS)
         self._list(0)
 
     def export(self) -> Export | None:
@@ -76,12 +76,12 @@ class Ranking(Table):
         notes += [counted(count, "line")] * (count > 9) + ["bits per byte"] * (
             len(self._scored) > 1
         )
-        self.set_title(self._heading, " · ".join([*notes, _ORDERS[self._order]]) if count else "")
+        self.set_title(self._heading, " · ".join([*notes, _ORDERS[self.order]]) if count else "")
         self.set_source(count, self._rows, cursor)
 
     def _sequence_at(self, row: int) -> int:
         ranking = self._scored[0].ranking
-        return int((ranking[row], ranking[-1 - row], row)[self._order])
+        return int((ranking[row], ranking[-1 - row], row)[self.order])
 
     def _rows(self, start: int, stop: int) -> list[Row]:
         def row(place: int) -> Row:

@@ -16,12 +16,15 @@ from lexiscope.progress import Progress
 from lexiscope_tui.dialogs.picker import Picker
 from lexiscope_tui.export import Export
 from lexiscope_tui.faults import Guarded
+from lexiscope_tui.open_text import OpenText
+from lexiscope_tui.panes.base import View
 from lexiscope_tui.panes.rivals import both
 from lexiscope_tui.panes.score.examples import EXAMPLES
 from lexiscope_tui.panes.score.ranking import Ranking
 from lexiscope_tui.panes.score.reading import Reading
+from lexiscope_tui.reproducing import Piped, Script
 from lexiscope_tui.widgets.line_input import Field
-from lexiscope_tui.workspace import InUse, OpenText
+from lexiscope_tui.workspace import Commands, InUse
 
 if TYPE_CHECKING:
     from lexiscope.language.explanation import Explanation
@@ -195,14 +198,40 @@ class Sentences(Guarded, Vertical):
     def selection(self) -> str | None:
         return self._shown[0].score.text if self._shown else None
 
-    def command(self, model_file: str) -> list[str] | None:
-        if self._file:
-            return ["score", "--", model_file, *self._file.arguments]
-        if not self._shown:
-            return None
-        sequence = self._shown[0]
-        token = sequence.surprisals[self._token]
-        return ["explain", "--", model_file, sequence.score.text[: token.start], token.token]
+    def view(self) -> View:
+        return {
+            "text": self._input.value,
+            "sentences": self._kept,
+            "file": self._file and self._file.sources[0],
+            "sentence": self._ranking.sequence,
+            "order": self._ranking.order,
+        }
+
+    def show_view(self, view: View) -> None:
+        self._kept = list(view.get("sentences", self._kept))
+        self._ranking.order = view.get("order", 0)
+        self._input.set_text(view.get("text", ""))
+        self._file = OpenText((view["file"],)) if view.get("file") else None
+        self._rank(self._file, view.get("sentence"))
+
+    def commands(self, models: Sequence[InUse]) -> Commands:
+        """For each model, the scores of the list; then the arithmetic behind the chosen token."""
+        script = Script()
+        for used in models:
+            command = ["score", "--", script.file_of(used)]
+            if self._file:
+                script.add([*command, *self._file.arguments], used)
+            elif self._kept:
+                # Each is scored alone, and a mixture's cache would carry over from line to line.
+                apart = used.model.kind == "mixture"
+                for lines in [[each] for each in self._kept] if apart else [self._kept]:
+                    script.add(Piped(command, lines), used)
+        if self._shown and not self._file:
+            sequence, file = self._shown[0], script.file_of(models[0])
+            token = sequence.surprisals[self._token]
+            context = sequence.score.text[: token.start]
+            script.add(["explain", "--", file, context, token.token], models[0])
+        return script.commands if self._file or self._kept or self._shown else []
 
     def export(self) -> Export | None:
         return self._ranking.export()

@@ -12,14 +12,15 @@ import lexiscope as lx
 from lexiscope.errors import require
 from lexiscope.progress import Progress
 from lexiscope_tui.dialogs.form import Answers, Setting
-from lexiscope_tui.panes.base import Pane
+from lexiscope_tui.opening import open_model
+from lexiscope_tui.panes.base import Pane, View
 from lexiscope_tui.panes.vectors import scores
 from lexiscope_tui.panes.vectors.answer import Answer
 from lexiscope_tui.panes.vectors.neighbours import Neighbours
-from lexiscope_tui.panes.vectors.shelf import Shelf, Shelved
+from lexiscope_tui.panes.vectors.shelf import Shelved, shelved
 from lexiscope_tui.panes.vectors.views import VIEWS, Axis, Scene, Shown
 from lexiscope_tui.widgets.panel import Panel
-from lexiscope_tui.workspace import InUse, warm
+from lexiscope_tui.workspace import InUse
 
 
 class ViewingPane(Pane):
@@ -42,7 +43,6 @@ class ViewingPane(Pane):
         )
         self._vectors: lx.Vectors | None = None
         self._answer = Answer()
-        self._shelf = Shelf()
         self._view_name = "Map"
         self._shown: Shown | None = None
         self._axis: Axis | None = None
@@ -87,27 +87,52 @@ class ViewingPane(Pane):
         self._pick_model("Set a second model beside it", compare)
 
     def action_models(self) -> None:
-        def use(shelved: Shelved) -> None:
-            self.workspace.models["vectors"] = shelved.used
+        def use(other: Shelved) -> None:
+            self.desk.use_model(other.used)
             self.shell.workspace_changed()
-            self.catch_up()
 
         self._pick_model("Use another model", use)
 
     def action_evaluate(self) -> None:
+        def apply(answers: Answers) -> None:
+            self._sets = scores.read_sets(answers["sets"])
+            require(shelved(self.workspace), "There are no vectors to score yet.")
+            self._evaluate()
+
+        self.ask("Score every model", scores.form(self._sets), apply)
+
+    def _evaluate(self) -> None:
         def done(results: scores.Results) -> None:
             if results and self.display:
                 self.remember(partial(self._show_scores, False))
                 self._scores.present(results)
                 self._show_scores(True)
 
-        def apply(answers: Answers) -> None:
-            self._sets = scores.read_sets(answers["sets"])
-            require(self._shelf.models, "There are no vectors to score yet.")
-            work = partial(scores.evaluate, self._shelf.models, self._sets)
-            self.job("Scoring", work, done, key="scores")
+        work = partial(scores.evaluate, shelved(self.workspace), self._sets)
+        self.job("Scoring", work, done, key="scores")
 
-        self.ask("Score every model", scores.form(self._sets), apply)
+    def view(self) -> View:
+        other = self._other and self._other.used
+        return {
+            "beside": self._view_name if self.has_class("-viewing") else None,
+            "axis": self._axis,
+            "other": next(
+                (each.name for each in shelved(self.workspace) if each.used is other), ""
+            ),
+            "sets": self._sets,
+            "scoring": self.has_class("-scoring"),
+        }
+
+    def show_view(self, view: View) -> None:
+        self._axis = Axis(*view["axis"]) if view.get("axis") else None
+        self._other = next(
+            (s for s in shelved(self.workspace) if s.name == view.get("other")), None
+        )
+        self._sets = view.get("sets", self._sets)
+        self._view_name = view.get("beside") or self._view_name
+        self.set_class(bool(view.get("beside")), "-viewing")
+        if view.get("scoring"):
+            self._evaluate()
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._update_view)
@@ -116,21 +141,15 @@ class ViewingPane(Pane):
         from lexiscope_tui.dialogs.picker import Picker
 
         def load(path: str, progress: Progress) -> InUse:
-            warm(progress, "lexiscope.vectors", "lexiscope.tokenize", "lexiscope.native.decimals")
-            return InUse(lx.load(path, lx.Vectors, progress=progress), path)
+            return open_model(path, progress, lx.Vectors)
 
         def opened(used: InUse) -> None:
-            self.workspace.vector_files.append(used)
-            chosen(self._shelf.keep(used))
+            self.workspace.shelve(used)
+            chosen(next(each for each in shelved(self.workspace) if each.used.is_copy_of(used)))
 
         def picked(path: str | None) -> None:
             if path:
-                self.job(
-                    "Opening",
-                    partial(load, path),
-                    opened,
-                    key="open",
-                )
+                self.desk.job(f"open {path}", "Opening", partial(load, path), opened)
 
         def answered(index: int) -> None:
             if index < len(others):
@@ -139,7 +158,7 @@ class ViewingPane(Pane):
                 self.app.push_screen(Picker("Open word vectors"), picked)
 
         others = [
-            each for each in reversed(self._shelf.models) if each.vectors is not self._vectors
+            each for each in reversed(shelved(self.workspace)) if each.vectors is not self._vectors
         ]
         options = [(each.name, each.about) for each in others]
         self.choose(title, [*options, ("A file…", "or close this, and train one with t")], answered)

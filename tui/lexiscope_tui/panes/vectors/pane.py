@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar, cast
 
@@ -14,17 +13,17 @@ from textual.widgets import Input
 
 import lexiscope as lx
 from lexiscope.errors import CancelledError, LexiscopeError
-from lexiscope.progress import Progress
 from lexiscope_tui.dialogs.form import Answers
 from lexiscope_tui.export import Export
+from lexiscope_tui.panes.base import View
 from lexiscope_tui.panes.vectors import training
 from lexiscope_tui.panes.vectors.answer import NEIGHBOURS, Answer, answer
 from lexiscope_tui.panes.vectors.beside import ViewingPane
 from lexiscope_tui.panes.vectors.neighbours import about_neighbour, about_query
-from lexiscope_tui.panes.vectors.shelf import commands_for
+from lexiscope_tui.reproducing import Script, commands_for
 from lexiscope_tui.widgets.line_input import Field
 from lexiscope_tui.widgets.panel import Panel
-from lexiscope_tui.workspace import warm
+from lexiscope_tui.workspace import Commands, InUse
 
 _LIST_ACTIONS = ("walk", "search", "extend", "look_up", "show", "versus", "evaluate", "models")
 _SECONDS_BETWEEN_CURVES = 0.1  # a small text goes through thousands of epochs a second
@@ -87,7 +86,6 @@ Good neighbours take a million words or so, and good analogies many more."""
         self._field = Field("›", placeholder="a word, or king - man + woman", id="query")
         self._about = Panel(id="about")
         self._curve, self._facts = training.LossCurve(), training.Facts()
-        self._given: Answers = {}
         self._live_losses: list[float] | None = None
         self._trail: list[str] = []
 
@@ -103,19 +101,24 @@ Good neighbours take a million words or so, and good analogies many more."""
         self._trail = []
         self._use(cast("lx.Vectors", self.in_use.model) if self.in_use else None)
         if not self.in_use:
-            self._train()
+            self._train(self._given)
         self.ready()
+
+    @property
+    def _given(self) -> Answers:
+        return self.workspace.recipes.get("vectors", {})
 
     def action_train(self) -> None:
         def apply(answers: Answers) -> None:
-            self._given, resume = training.read_form(answers)
-            self._train(self._vectors if resume else None)
+            given, resume = training.read_form(answers)
+            self.workspace.recipes["vectors"] = given
+            self._train(given, self.in_use if resume else None)
 
         self.ask(f"Train on {self.workspace.text.name}", training.form(self._given), apply)
 
-    def _train(self, resume: lx.Vectors | None = None) -> None:
+    def _train(self, given: Answers, resume: InUse | None = None) -> None:
         """The vectors in use can still be searched meanwhile."""
-        text, given, post = self.workspace.text, self._given, self.app.call_later
+        text, post = self.workspace.text, self.app.call_later
         losses: list[float] = []
         drawn_at = 0.0
 
@@ -130,25 +133,17 @@ Good neighbours take a million words or so, and good analogies many more."""
                 drawn_at = time.monotonic()
                 post(show_losses)
 
-        def work(progress: Progress) -> lx.Vectors:
-            tokenized = text.tokenized(progress)
-            warm(progress, *training.kernel_modules(given))
-            return lx.Vectors.train(
-                tokenized, progress=progress, on_epoch=on_epoch, resume=resume, **given
-            )
-
         self._live_losses = losses
         show_losses()
         if self._vectors is None:
             self._table.clear(f"Learning a vector for each word of {text.name}. You can type.")
 
-        def trained(vectors: lx.Vectors) -> None:
-            self.adopt(vectors)
-            assert self.in_use
-            self.in_use.altered = resume is not None
-            self.in_use.commands = [training.command(vectors.settings, text, "vectors.lxs")]
-            self._use(vectors)
+        def trained(used: InUse) -> None:
+            self.workspace.shelve(used)
+            self.use(used)
+            self._use(cast("lx.Vectors", used.model))
 
+        work = partial(training.train, text, given, resume, on_epoch)
         self.job(given.get("method", "Skip-gram"), work, trained, failed=self._not_trained)
 
     def _not_trained(self, error: LexiscopeError) -> None:
@@ -160,8 +155,6 @@ Good neighbours take a million words or so, and good analogies many more."""
 
     def _use(self, vectors: lx.Vectors | None) -> None:
         self._vectors, self._live_losses, self._answer = vectors, None, Answer()
-        for used in filter(None, [*self.workspace.vector_files, self.in_use]):
-            self._shelf.keep(used)
         if self.has_class("-scoring"):
             self._show_scores(False)
         self._curve.present(vectors.losses if vectors else [], "None recorded.")
@@ -260,16 +253,31 @@ Good neighbours take a million words or so, and good analogies many more."""
         words = self._answer.words
         return words[self._table.cursor] if words and not self.has_class("-scoring") else None
 
-    def commands(self) -> Sequence[Sequence[str]]:
+    def view(self) -> View:
+        return {**super().view(), "text": self._field.input.value, "cursor": self._table.cursor}
+
+    def show_view(self, view: View) -> None:
+        super().show_view(view)
+        with self._field.input.prevent(Input.Changed):
+            self._field.input.set_text(view.get("text", ""))
+        self._search(view.get("cursor", 0))
+
+    def commands(self) -> Commands:
         used, shown = self.in_use, self._shown if self.has_class("-viewing") else None
         if self.has_class("-scoring"):
             models = [each.used for each in self._scores.results]
             return commands_for(models, lambda file: ["evaluate", "--", file, *self._sets])
         if used is None or not self._answer.neighbours:
             return []
+        if shown and self._view_name == "Lines":
+            return [shown.command("")]
         if shown:
-            other = [self._other.used] if self._other and self._view_name == "Versus" else []
-            return [*commands_for(other, None, "other.lxs"), *commands_for([used], shown.command)]
+            script = Script()
+            both = (
+                [used, self._other.used] if self._other and self._view_name == "Versus" else [used]
+            )
+            script.add(shown.command(*map(script.file_of, both)), *both)
+            return script.commands
         query = self._answer.query
         return commands_for(
             [used], lambda file: ["similar", "--limit", str(NEIGHBOURS), "--", file, query]

@@ -15,9 +15,9 @@ from lexiscope.progress import Progress
 from lexiscope_tui.dialogs.form import Setting
 from lexiscope_tui.export import Export
 from lexiscope_tui.look import PLAIN, QUIET, STRONG, line
+from lexiscope_tui.open_text import warm
 from lexiscope_tui.panes.vectors.shelf import Shelved
 from lexiscope_tui.widgets.table import Column, Row, Table
-from lexiscope_tui.workspace import warm
 
 if TYPE_CHECKING:
     from lexiscope.evaluate.score import Score

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
 
 from rich.text import Text
 
+import lexiscope as lx
+from lexiscope.progress import Progress
+from lexiscope.storage.model_cache import model_digest
 from lexiscope.vectors.settings import METHODS, WEIGHTINGS, Settings, flag
 from lexiscope_tui.dialogs.form import Answers, Setting
 from lexiscope_tui.look import QUIET, line
+from lexiscope_tui.open_text import OpenText, warm
+from lexiscope_tui.training import trained
 from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.widgets.table import fit
-from lexiscope_tui.workspace import OpenText
-
-if TYPE_CHECKING:
-    import lexiscope as lx
+from lexiscope_tui.workspace import InUse
 
 _AUTOMATIC = "auto"
 # Each value here only gives the type of its answer.
@@ -70,6 +72,29 @@ def kernel_modules(given: Answers) -> list[str]:
     shared = ["windows"] if "negative" in METHODS[method] else ["cooccurrence"]
     names = [method, "sketch", *shared, *["subwords", "bags"] * (method == "fasttext")]
     return [f"lexiscope.vectors.{name}" for name in names]
+
+
+def train(
+    text: OpenText,
+    given: Answers,
+    resume: InUse | None,
+    on_epoch: Callable[[float], None],
+    progress: Progress,
+) -> InUse:
+    earlier = cast("lx.Vectors", resume.model) if resume else None
+
+    def learn() -> lx.Vectors:
+        tokens = text.tokenized(progress)
+        return lx.Vectors.train(
+            tokens, progress=progress, on_epoch=on_epoch, resume=earlier, **given
+        )
+
+    warm(progress, *kernel_modules(given))
+    settings = ["vectors", {"method": "skipgram", **given}, earlier and model_digest(earlier)]
+    used = trained(text, settings, learn, progress)
+    if not resume:
+        used.commands = [command(cast("lx.Vectors", used.model).settings, text, "vectors.lxs")]
+    return used
 
 
 def command(settings: dict[str, Any], text: OpenText, file: str) -> list[str]:

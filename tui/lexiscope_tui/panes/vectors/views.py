@@ -15,6 +15,7 @@ from lexiscope.progress import Progress
 from lexiscope_tui.export import Export
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import ACCENT, GOOD, KEY, PLAIN, QUIET, counted, line, probability
+from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.panes.vectors.answer import Answer
 from lexiscope_tui.panes.vectors.neighbours import cosine_label
 from lexiscope_tui.panes.vectors.shelf import Shelved
@@ -22,7 +23,6 @@ from lexiscope_tui.panes.vectors.word_map import draw_map
 from lexiscope_tui.widgets.bars import Bar
 from lexiscope_tui.widgets.panel import Drawing
 from lexiscope_tui.widgets.table import fit
-from lexiscope_tui.workspace import OpenText
 
 if TYPE_CHECKING:
     from lexiscope.vectors.exploring import Weighted
@@ -59,8 +59,8 @@ class Shown:
     note: str
     drawing: Drawing
     export: Export
-    command: Callable[[str], list[str]]
-    """Given the model's file, the command that prints the same."""
+    command: Callable[..., list[str]]
+    """Given the file of each model, the command that prints the same."""
 
 
 def _map(scene: Scene, progress: Progress) -> Shown:
@@ -167,7 +167,7 @@ def _versus(scene: Scene, progress: Progress) -> Shown:
         Export(
             "overlap", ["word", "similarity", "shared"], [(w, c, w in shared) for w, c, _ in near]
         ),
-        lambda file: ["overlap", "--", file, other.used.file or "other.lxs", query],
+        lambda file, second: ["overlap", "--", file, second, query],
     )
 
 

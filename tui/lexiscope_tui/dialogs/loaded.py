@@ -1,0 +1,234 @@
+"""The corpora and models that are loaded, to switch to, save, export or drop; and the cache."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterable
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from lexiscope.errors import LexiscopeError
+from lexiscope.progress import Progress
+from lexiscope_tui.dialogs.dialog import Dialog
+from lexiscope_tui.keys import declared, hints, key_name
+from lexiscope_tui.look import GOOD, NOTICE, QUIET, STRONG, brief, line
+from lexiscope_tui.open_text import OpenText
+from lexiscope_tui.panes.base import Pane
+from lexiscope_tui.sharing import save_model
+from lexiscope_tui.training import finish_caching
+from lexiscope_tui.widgets.panel import Panel, wrap
+from lexiscope_tui.widgets.table import Column, Row, Table
+from lexiscope_tui.workspace import InUse
+
+_SECONDS_FOR_WRITERS = 30
+_ROLES = {"language": "language model", "bpe": "tokenizer", "vectors": "word vectors"}
+_FORMATS = {
+    ".json": "Hugging Face's tokenizer.json",
+    ".tiktoken": "tiktoken's ranks",
+    ".codes": "subword-nmt's merges",
+    ".arpa": "ARPA, for KenLM and SRILM",
+    ".vec": "word2vec's text",
+    ".bin": "word2vec's binary, or fastText's own",
+}
+
+
+class Loaded(Dialog[None]):
+    DEFAULT_CSS = """
+    Loaded > #box { width: 100; height: 22; padding: 1 1 0 1; }
+    Loaded #about { height: 2; margin: 1 0 0 2; }
+    Loaded #keys { height: 1; margin-left: 2; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "switch", "use", priority=True),
+        Binding("s,ctrl+s", "save", "save"),
+        Binding("e", "export", "export"),
+        Binding("d,delete", "drop", "drop"),
+        Binding("o,ctrl+o", "open", "open"),
+        Binding("c", "clear_cache", "clear the cache"),
+        Binding("b,f12,q,backspace", "dismiss", show=False),
+    ]
+
+    def __init__(self, pane: Pane) -> None:
+        super().__init__("Loaded", "● in use · ○ beside it · Esc close")
+        self._shell = pane.shell
+        columns = [Column(width=30, grow=2), Column(width=14), Column(width=20, grow=1)]
+        self._table, self._about, self._keys_line = (
+            Table(columns),
+            Panel(id="about"),
+            Panel(id="keys"),
+        )
+        self._items: list[OpenText | InUse] = []
+        self._warned: object = None
+
+    def contents(self) -> Iterable[Widget]:
+        yield from (self._table, self._about, self._keys_line)
+
+    def on_mount(self) -> None:
+        keys = [(key_name(b.key.split(",")[0]), b.description) for b in declared(self) if b.show]
+        self._keys_line.show(lambda width, height: [hints(keys, width)])
+        self._list()
+        self._show_cache()
+
+    def on_table_highlighted(self) -> None:
+        self._warned = None
+        self._show_cache()
+
+    def on_table_selected(self) -> None:
+        self.action_switch()
+
+    def action_switch(self) -> None:
+        desk, item = self._shell.desk, self._chosen
+        if isinstance(item, InUse) and item.text in (None, desk.workspace.text):
+            pane = desk.use_model(item)
+        elif not self._is_sure("switch", self._shell.jobs.visible, "That stops the work in hand."):
+            return
+        elif isinstance(item, InUse):
+            pane = desk.use_model(item)
+        else:
+            desk.use_text(item)
+            pane = str(desk.pane.id)
+        self.dismiss()
+        self._shell.call_later(self._shell.action_show_pane, pane)
+
+    def action_save(self, ending: str = ".lxs") -> None:
+        if isinstance(item := self._chosen, InUse):
+            self.dismiss()
+            self._shell.call_later(save_model, self._shell.pane, item, ending)
+        else:
+            self._say("Only a model can be saved. In the Corpus pane, e exports the token counts.")
+
+    def action_export(self) -> None:
+        item = self._chosen
+        if isinstance(item, InUse) and (endings := list(item.model.exporters())):
+            options = [(ending, _FORMATS.get(ending, "")) for ending in endings]
+            title = f"Export {item.label} as"
+            self._shell.pane.choose(title, options, lambda index: self._export_as(endings[index]))
+        elif isinstance(item, InUse):
+            self._say("No other tool has a format for this model. s saves it as .lxs.")
+        else:
+            self.action_save()
+
+    def action_drop(self) -> None:
+        item, workspace = self._chosen, self._shell.workspace
+        models = [u for u in workspace.loaded() if item in (u, u.text)]
+        unsaved = [used for used in models if not used.file]
+        piped = isinstance(item, OpenText) and "-" in item.sources
+        loss = "Piped text cannot be read again." if piped else f"No file holds {_names(unsaved)}."
+        if self._shell.jobs.visible:
+            self._say("Work is in hand. Wait for it, or stop it with ^C, and then drop this.")
+        elif self._is_sure("drop", piped or unsaved, loss):
+            if isinstance(item, InUse):
+                workspace.drop_model(item)
+            else:
+                workspace.drop_text(item)
+            self.dismiss()
+            name = item.label if isinstance(item, InUse) else item.name
+            self._shell.call_later(_let_go, self._shell.pane, name)
+
+    def action_open(self) -> None:
+        self.dismiss()
+        self._shell.call_later(self._shell.action_open)
+
+    def action_clear_cache(self) -> None:
+        if self._is_sure("clear_cache", True, "Models that are not saved will need retraining."):
+            self._shell.job("cache", "", _clear, lambda _: self._show_cache())
+
+    @property
+    def _chosen(self) -> OpenText | InUse:
+        return self._items[self._table.cursor]
+
+    def _export_as(self, ending: str) -> None:
+        self.call_later(self.action_save, ending)
+
+    def _is_sure(self, action: str, risk: object, warning: str) -> bool:
+        """Where there is a risk, the key must be pressed twice."""
+        if not risk or self._warned == action:
+            self._warned = None
+            return True
+        self._warned = action
+        key = next(key_name(b.key.split(",")[0]) for b in declared(self) if b.action == action)
+        self._say(f"{warning} Press {key} again to go ahead.")
+        return False
+
+    def _say(self, message: str) -> None:
+        self._about.show(lambda width, height: wrap(line(("! ", NOTICE), message), width))
+
+    def _show_cache(self) -> None:
+        def show(about: str | LexiscopeError) -> None:
+            if not self._warned:
+                self._about.say(str(about))
+
+        self._shell.job("cache size", "", _about_cache, show, show)
+
+    def _list(self) -> None:
+        """Each corpus has its models under it. Those from files come last."""
+        workspace = self._shell.workspace
+        for text in (*workspace.texts, None):
+            models = [used for used in workspace.loaded() if used.text is text]
+            self._items += [*filter(None, [text]), *sorted(models, key=lambda used: used.role)]
+        in_use = self._shell.pane.in_use
+        cursor = self._items.index(in_use) if in_use in self._items else 0
+        self._table.set_rows(list(map(self._row, self._items)), cursor)
+
+    def _row(self, item: OpenText | InUse) -> Row:
+        workspace = self._shell.workspace
+        is_used = item in (workspace.text, *workspace.models.values())
+        mark = ("● " if is_used else "○ " if item is workspace.rival else "  ", GOOD)
+        if isinstance(item, OpenText):
+            cut = ", ".join(filter(None, [item.tokenizer_name, item.unit]))
+            return [line(mark, (item.name, STRONG)), line(("corpus", QUIET)), line((cut, QUIET))]
+        where = Path(item.file).name if item.file else "not saved"
+        name = line(mark, "  " * bool(item.text), item.label)
+        return [
+            name,
+            line((_ROLES[item.role], QUIET)),
+            where if item.file else line((where, QUIET)),
+        ]
+
+
+def show(pane: Pane) -> None:
+    if pane.desk.is_started:
+        pane.app.push_screen(Loaded(pane))
+
+
+def clear_cache(pane: Pane) -> None:
+    shell = pane.shell
+    shell.job("cache", "", _clear, lambda size: shell.tell(f"Cleared {brief(size)}B of models."))
+
+
+async def _let_go(pane: Pane, name: str) -> None:
+    """Panes hold models in many places, so the sure way to free one is to make them anew."""
+    shell = pane.shell
+    needs_one = pane.ROLE and not pane.in_use
+    await shell.show_desk(shell.desk.rebuilt(), in_place=True)
+    shell.tell(
+        f"Dropped {name}." + " This pane needs a model, and makes its usual one." * bool(needs_one)
+    )
+    shell.set_timer(0.1, lambda: gc.collect())
+
+
+def _names(models: list[InUse]) -> str:
+    return models[0].label if len(models) == 1 else f"{len(models)} of its models"
+
+
+def _about_cache(progress: Progress) -> str:
+    from lexiscope.storage.model_cache import ModelCache
+
+    cache = ModelCache.usual()
+    if not cache.limit:
+        return "The cache of trained models is off, since LEXISCOPE_MODEL_CACHE_SIZE is 0."
+    sizes = f"{brief(cache.size)}B of {brief(cache.limit)}B"
+    return f"The cache of trained models holds {sizes}, in {cache.folder}"
+
+
+def _clear(progress: Progress) -> int:
+    from lexiscope.storage.model_cache import ModelCache
+
+    finish_caching(_SECONDS_FOR_WRITERS)
+    cache = ModelCache.usual()
+    size = cache.size
+    cache.clear()
+    return size
