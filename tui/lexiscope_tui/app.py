@@ -20,6 +20,7 @@ from lexiscope_tui.jobs import Jobs
 from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.panes import PANES
 from lexiscope_tui.panes.base import Pane
+from lexiscope_tui.repaint import SparingApp
 from lexiscope_tui.typeahead import OrderedKeys
 from lexiscope_tui.widgets.frame import Heading, KeyHints, StatusLine
 from lexiscope_tui.workspace import Workspace
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 _Result = TypeVar("_Result")
 
 
-class LexiscopeApp(Guarded, OrderedKeys[None]):
+class LexiscopeApp(Guarded, OrderedKeys[None], SparingApp[None]):
     TITLE = "Lexiscope"
     ENABLE_COMMAND_PALETTE = False  # Textual's own marks the chosen action by colour alone
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012

@@ -71,17 +71,20 @@ TRAINERS = {
 
 def open_app(
     *paths: FileName,
+    fresh: bool = False,
     reading: Reading = READING,
     opening: Opening = OPENING,
 ) -> None:
     """A workbench for tokenizers, language models and word vectors.
 
-    With no command it opens the app: on the default corpus, or on the files given.
+    With no command it opens the app: on the files given, or where it last was in this folder.
 
     Parameters
     ----------
     paths
         Corpora or model files to open.
+    fresh
+        Start anew, and not where the app was left.
     """
     if paths and not os.path.lexists(paths[0]) and paths[0] not in CORPORA:
         names = ["train", *(usage.split()[0] for group in COMMANDS.values() for usage in group)]
@@ -89,7 +92,7 @@ def open_app(
             raise InputError(f"{paths[0]} is no file and no command. Did you mean {close[0]}?")
     from lexiscope_tui.app import run
 
-    run(list(paths), **asdict(reading), loading=asdict(opening))
+    run(list(paths), fresh=fresh, **asdict(reading), loading=asdict(opening))
 
 
 def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:

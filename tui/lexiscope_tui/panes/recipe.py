@@ -47,7 +47,7 @@ class Recipe:
         """Unless settings are `given`, a lesson starts as its lecture does: unsmoothed bigrams."""
         if given:
             weights = given.get("lambdas")
-            return cls(**given | {"lambdas": tuple(weights) if weights else None})
+            return replace(cls(**given), lambdas=tuple(weights) if weights else None)
         return cls(2, "mle") if text.is_lesson else cls()
 
     @classmethod

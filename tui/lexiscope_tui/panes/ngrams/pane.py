@@ -122,12 +122,12 @@ class NgramsPane(LanguagePane):
             "cursor": self._rows.cursor,
             "map": self._on_map,
             "words": self._words,
-            "details": self._details[0].id,
+            "details": type(self._details[0]).__name__,
         }
 
     def show_view(self, view: View) -> None:
         self._words = view.get("words", "")
-        shown = [panel.id for panel in self._details]
+        shown = [type(panel).__name__ for panel in self._details]
         for _ in range(shown.index(view.get("details", shown[0]))):
             self.action_detail()
         query = replace(self._query, **view.get("query", {}))
