@@ -51,7 +51,7 @@ async def test_a_loaded_tokenizer_is_counted_on_the_open_corpus(drive, cli):
         (command,) = await user.copied_commands()
         await user.press("x")
         assert "step 1 of 1" in user.text
-    best = cli(*command, "--json").rows[0]
+    best = cli(command[0], "--json", *command[1:]).rows[0]
     assert (best["left"], best["right"], best["count"]) == ("es", "t", 9)
 
 
@@ -63,7 +63,7 @@ async def test_comparing_and_its_command(drive, cli):
         assert "Compression" in user.text
         train, compare = await user.copied_commands()
     cli(*train)
-    assert [row["tokens"] for row in cli(*compare, "--json").rows] == [31, 95]
+    assert [row["tokens"] for row in cli(compare[0], "--json", *compare[1:]).rows] == [31, 95]
 
 
 async def test_a_bad_name_leaves_the_pane_working(drive):

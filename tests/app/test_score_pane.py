@@ -97,7 +97,7 @@ async def test_the_table_is_of_held_out_text_and_its_commands_give_the_same(driv
             copied[name] = await user.copied_commands()
     for name, (*making, compare) in copied.items():
         assert [cli(*command).status for command in making] == [0] * len(making)
-        assert cli(*compare, "--json").rows[0]["perplexity"] == pytest.approx(
+        assert cli(compare[0], "--json", *compare[1:]).rows[0]["perplexity"] == pytest.approx(
             table[name].perplexity
         )
 

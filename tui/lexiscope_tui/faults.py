@@ -1,6 +1,6 @@
 """No error ends the app, which may hold hours of training. It becomes a line of text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from inspect import isawaitable, isfunction
@@ -41,12 +41,19 @@ def _guarded(app_of: Callable[..., Any], function: Callable[..., Any]) -> Callab
     """The function, reporting its errors to the app that `app_of` finds from its arguments."""
 
     @wraps(function)
-    async def guard(*arguments: Any, **options: Any) -> None:
-        with reported(app_of(*arguments)):
-            if isawaitable(result := function(*arguments, **options)):
-                await result
+    def guard(*arguments: Any, **options: Any) -> Any:
+        app = app_of(*arguments)
+        with reported(app):
+            result = function(*arguments, **options)
+            return _awaited(app, result) if isawaitable(result) else result
+        return None
 
     return guard
+
+
+async def _awaited(app: Any, result: Awaitable[object]) -> None:
+    with reported(app):
+        await result
 
 
 class Guarded(MessagePump):

@@ -98,7 +98,8 @@ class Workspace:
     def input_paths(self) -> list[Path]:
         """Files that must not be written over."""
         named = [*(used.path for used in self.loaded()), *(text.tokenizer for text in self.texts)]
-        return [*(p for text in self.texts for p in text.paths), *map(Path, filter(None, named))]
+        files = (Path(name) for name in named if name and stamp(name))
+        return [*(path for text in self.texts for path in text.paths), *files]
 
     def shelve(self, *models: InUse | None) -> None:
         """Each takes the place of its own earlier copy. Of those trained here on one text for one

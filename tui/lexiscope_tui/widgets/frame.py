@@ -34,7 +34,8 @@ class Heading(Panel):
                 break
             longest.truncate(longest.cell_len - min(excess, 2), overflow="ellipsis")
         in_use = line(*(line((label, QUIET), n) for label, n in zip(labels, names, strict=True)))
-        return [spread(in_use, line(("Lexiscope", ACCENT)), width), line(*self._tabs())]
+        tabs = spread(line(*self._tabs()), hints([("F8", "tour")]), width)
+        return [spread(in_use, line(("Lexiscope", ACCENT)), width), tabs]
 
     def _tabs(self) -> list[Text]:
         """Where the titles do not all fit, the other panes have only their numbers."""

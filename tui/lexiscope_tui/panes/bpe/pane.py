@@ -191,7 +191,17 @@ byte level, as in Hugging Face. Counts come from the open corpus, also for a loa
     def export(self) -> Export | None:
         if self._shows_comparison:
             return Export("tokenizers", self._fits[0]._fields, self._fits)
-        return Export("merges", self.history.COLUMNS, self.history.rows(), self.history.steps)
+        history, step, texts = self.history, self.step, self.history.bpe.vocabulary.texts
+        if self.screen.focused is self._words:
+            every = history.all_words
+            batches = (history.words(step, every[i : i + 1024]) for i in range(0, len(every), 1024))
+            rows = ((" ".join(texts(ids)), count) for batch in batches for ids, count in batch)
+            return Export("words", ["tokens", "count"], rows, len(every))
+        if self.has_class("-tokens"):
+            ids = history.vocabulary[: history.sizes[step]]
+            tokens = zip(texts(ids), ids.tolist(), history.made_at[ids].tolist(), strict=True)
+            return Export("vocabulary", ["token", "id", "step"], tokens, len(ids))
+        return Export("merges", history.COLUMNS, history.rows(), history.steps)
 
     @property
     def _shows_comparison(self) -> bool:

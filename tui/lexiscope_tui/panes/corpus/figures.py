@@ -4,7 +4,7 @@ import math
 
 from rich.text import Text
 
-from lexiscope.corpus.statistics import CorpusStats, PowerLaw
+from lexiscope.corpus.statistics import CorpusStats, Cutoff, PowerLaw
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import QUIET, SECOND, STRONG, brief, line
 from lexiscope_tui.widgets.bars import Bar
@@ -55,8 +55,12 @@ def type_rows(stats: CorpusStats, start: int, stop: int) -> list[Row]:
     ]
 
 
+def cutoffs_of(stats: CorpusStats) -> list[Cutoff]:
+    return [cutoff for cutoff in map(stats.cutoff, _MIN_COUNTS) if cutoff.types]
+
+
 def cutoff_rows(stats: CorpusStats) -> list[Row]:
-    cutoffs = [cutoff for cutoff in map(stats.cutoff, _MIN_COUNTS) if cutoff.types]
+    cutoffs = cutoffs_of(stats)
     scale = max((cutoff.unknown_rate for cutoff in cutoffs), default=0) or 1
     return [
         (str(least), f"{types:,}", Bar(rate / scale, f"{rate:5.1%}"))

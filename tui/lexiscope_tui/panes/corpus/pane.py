@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
 
 import lexiscope as lx
-from lexiscope.corpus.statistics import CorpusStats
+from lexiscope.corpus.statistics import CorpusStats, Cutoff, PowerLaw
 from lexiscope.corpus.units import UNITS
 from lexiscope.progress import Progress
 from lexiscope.search.concordance import Concordance
@@ -26,6 +26,8 @@ from lexiscope_tui.panes.corpus.preview import Preview
 from lexiscope_tui.widgets.line_input import Field
 from lexiscope_tui.widgets.panel import Panel, flow, wrap
 from lexiscope_tui.widgets.table import Row, Table
+
+_CUTOFFS_COPIED = 5  # each takes a command of its own
 
 
 class CorpusPane(Pane):
@@ -129,7 +131,11 @@ class CorpusPane(Pane):
     def commands(self) -> list[list[str]]:
         text = self.workspace.text
         if not self._phrase:
-            return [["stats", *text.arguments, *text.tokenizer_arguments]]
+            command = ["stats", *text.arguments, *text.tokenizer_arguments]
+            if self._views[self._view] is not self._cutoffs or text.tokenizer not in RULES:
+                return [command]
+            cutoffs = figures.cutoffs_of(self._stats)[:_CUTOFFS_COPIED]
+            return [[*command, f"--min-count={each.min_count}"] for each in cutoffs]
         sort = ["--sort", "right"] * self._grouped
         return [["search", *text.arguments, *text.tokenizer_arguments, *sort, "--", self._phrase]]
 
@@ -137,7 +143,13 @@ class CorpusPane(Pane):
         if self._phrase:
             found: Concordance | tuple[()] = self._occurrences.found or ()
             return Export("concordance", ["left", "match", "right"], found, len(found))
-        stats, count = self._stats, len(self._stats.ranked_ids)
+        stats, count, shown = self._stats, len(self._stats.ranked_ids), self._views[self._view]
+        if shown is self._cutoffs:
+            return Export("unknown", Cutoff._fields, figures.cutoffs_of(stats))
+        if shown is self._zipf:
+            return _points("zipf", ["rank", "count"], stats.zipf)
+        if shown is self._heaps:
+            return _points("growth", ["tokens", "types"], stats.heaps)
         rows = (row for i in range(0, count, 1024) for row in stats.commonest(i, i + 1024))
         return Export("types", ["token", "count"], rows, count)
 
@@ -261,3 +273,8 @@ class CorpusPane(Pane):
             return lines[max(min(before - height // 2, len(lines) - height), 0) :]
 
         self._whole.show(draw)
+
+
+def _points(name: str, columns: list[str], law: PowerLaw) -> Export:
+    rows = zip(law.x.tolist(), law.y.tolist(), law.fitted.tolist(), strict=True)
+    return Export(name, [*columns, "fit"], list(rows))
