@@ -149,7 +149,10 @@ class LexiscopeApp(Guarded, OrderedKeys[None], SparingApp[None]):
     ) -> None:
         def finish(result: _Result) -> None:
             if progress.notes:
-                self.tell(" ".join(progress.notes))
+                unread = "" if self.status.is_error else self.status.message
+                self.tell(
+                    " ".join([unread, *(n for n in progress.notes if n not in unread)]).strip()
+                )
             done(result)
 
         progress = self.jobs.start(key, title, work, finish, failed or self._tell_error)

@@ -259,7 +259,7 @@ class Pane(Guarded, Vertical, can_focus=True):
 
     @property
     def _is_typing(self) -> bool:
-        return any(box.has_focus for box in self.query(Input))
+        return self.screen.focused in self.query(Input)
 
     @property
     def _needs(self) -> object:
