@@ -2,15 +2,17 @@ import math
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_info
 
 from lexiscope.corpus.spans import Spans
 from lexiscope.native.cache import user_cache
 from lexiscope.native.decimals import parse_numbers
-from lexiscope.native.threads import in_order
+from lexiscope.native.threads import in_order, one_blas_thread
 
 WARM_UP = """
 import sys
@@ -80,3 +82,16 @@ def test_numbers_parse_as_python_parses_them(value, style):
 )
 def test_what_is_no_number_parses_as_nan(text):
     assert math.isnan(parse_numbers(Spans.of([text.encode(), b"5"]))[0])
+
+
+def test_any_thread_can_limit_blas_after_another_has():
+    def limited():
+        with one_blas_thread():
+            return [
+                each["num_threads"] for each in threadpool_info() if "numpy" in each["filepath"]
+            ]
+
+    before = threadpool_info()
+    with ThreadPoolExecutor(1) as pool:
+        assert limited() == pool.submit(limited).result() == limited()
+    assert threadpool_info() == before

@@ -51,12 +51,20 @@ def one_blas_thread() -> Iterator[None]:
     """
     with _blas_lock:
         _blas_limits.append(None if _blas_limits else _blas().limit(limits=1))
+        _let_go_of_blas()
     try:
         yield
     finally:
         with _blas_lock:
             if limit := _blas_limits.pop():
                 limit.restore_original_limits()
+                _let_go_of_blas()
+
+
+def _let_go_of_blas() -> None:
+    """threadpoolctl 3.8 heeds no other thread until the one that set a limit leaves a `with`."""
+    with _blas().limit(limits=None):
+        pass
 
 
 def in_order(
