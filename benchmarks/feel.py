@@ -64,7 +64,7 @@ class Options:
 @contextmanager
 def afresh() -> Iterator[Mapping[str, str]]:
     """Variables for an app that has its kernels, but no session and no model from another run."""
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         Path(folder, "kernels").symlink_to(user_cache() / "kernels")
         yield {"LEXISCOPE_CACHE": folder, "LEXISCOPE_STATE": folder}
 

@@ -11,7 +11,7 @@ from textual.widgets import Input
 from benchmarks.terminal import CHARACTERS, Size, Terminal
 from lexiscope_tui.app import LexiscopeApp
 
-_ENDS_THE_RUN = ("quit", "interrupt")
+_LEAVE_THE_CORPUS = ("quit", "interrupt", "tour_")
 _DIALOG, _TYPING, _HEAT_MAP = "╭", "more keys", "P(column | row)"
 
 
@@ -81,6 +81,7 @@ SCENES = [
     Scene("Vectors, neighbours", _TO_NEIGHBOURS, "Nearest to"),
     Scene("Vectors, views", _TO_NEIGHBOURS, "Nearest to", own_keys=_choices("s", [2, 4, 6, 0])),
     Scene("Vectors, map", f"{_TO_NEIGHBOURS} s enter", "widest", own_keys=["j", "k", "enter"]),
+    Scene("Tour", "escape", "Lexiscope", own_keys=["f8", "f8 f8", "f7", "f9"]),
 ]
 
 
@@ -101,7 +102,12 @@ def bindings(scene: Scene, size: Size) -> dict[str, str]:
             for node, binding, enabled, _ in app.screen.active_bindings.values():
                 ours = not isinstance(node, Input | Screen) and (first or node is not app)
                 letter = scene.typing and binding.key in CHARACTERS
-                if ours and enabled and not letter and binding.action not in _ENDS_THE_RUN:
+                if (
+                    ours
+                    and enabled
+                    and not letter
+                    and not binding.action.startswith(_LEAVE_THE_CORPUS)
+                ):
                     keys.setdefault(binding.action, binding.key)
             return keys
 

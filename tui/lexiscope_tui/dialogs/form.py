@@ -12,8 +12,9 @@ from textual.widgets import Input
 from lexiscope.errors import LexiscopeError, SettingError, require
 from lexiscope_tui.dialogs.dialog import Dialog
 from lexiscope_tui.look import BAD, KEY, QUIET, SELECTED, line
+from lexiscope_tui.widgets.fitting import wrap
 from lexiscope_tui.widgets.line_input import Field
-from lexiscope_tui.widgets.panel import Panel, wrap
+from lexiscope_tui.widgets.panel import Panel
 
 Answers = dict[str, Any]
 

@@ -14,8 +14,7 @@ from textual.widgets import Static
 from lexiscope_tui.dialogs.dialog import Dialog
 from lexiscope_tui.keys import key_names, meaning
 from lexiscope_tui.look import ACCENT, KEY, STRONG, line
-from lexiscope_tui.widgets.panel import wrap
-from lexiscope_tui.widgets.table import fit
+from lexiscope_tui.widgets.fitting import fit, wrap
 
 
 class Help(Dialog[None]):

@@ -19,7 +19,8 @@ from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.panes.base import Pane
 from lexiscope_tui.sharing import save_model
 from lexiscope_tui.training import finish_caching
-from lexiscope_tui.widgets.panel import Panel, wrap
+from lexiscope_tui.widgets.fitting import wrap
+from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.widgets.table import Column, Row, Table
 from lexiscope_tui.workspace import InUse
 

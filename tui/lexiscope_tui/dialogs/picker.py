@@ -12,8 +12,9 @@ from textual.widget import Widget
 from lexiscope_corpora import CORPORA
 from lexiscope_tui.dialogs.dialog import Dialog
 from lexiscope_tui.look import BAD, QUIET, brief, line
+from lexiscope_tui.widgets.fitting import wrap
 from lexiscope_tui.widgets.line_input import Field
-from lexiscope_tui.widgets.panel import Panel, wrap
+from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.widgets.table import Column, Table
 
 

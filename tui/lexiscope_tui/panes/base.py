@@ -14,7 +14,8 @@ from lexiscope.progress import Progress
 from lexiscope_tui.faults import Guarded
 from lexiscope_tui.keys import hints
 from lexiscope_tui.look import BAD, line
-from lexiscope_tui.widgets.panel import Panel, wrap
+from lexiscope_tui.widgets.fitting import wrap
+from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.workspace import Commands, InUse, Role, Workspace
 
 if TYPE_CHECKING:
@@ -218,6 +219,9 @@ class Pane(Guarded, Vertical, can_focus=True):
 
     def on_mount(self) -> None:
         self.mount(self._notice)
+
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """No style depends on it, and Textual would style all that is in the pane again."""
 
     @property
     def current_view(self) -> View:

@@ -14,8 +14,8 @@ from lexiscope_tui.dialogs.dialog import Dialog
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import ACCENT, QUIET, STRONG, brief, line, probability
 from lexiscope_tui.widgets.bars import bar
-from lexiscope_tui.widgets.panel import Panel, flow, wrap
-from lexiscope_tui.widgets.table import fit
+from lexiscope_tui.widgets.fitting import fit, flow, wrap
+from lexiscope_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from lexiscope.language.explanation import Explanation, Step

@@ -12,7 +12,8 @@ from lexiscope_tui.look import KEY, PLAIN, line
 from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.panes import PANES
 from lexiscope_tui.tour.stops import STOPS
-from lexiscope_tui.widgets.panel import Panel, wrap
+from lexiscope_tui.widgets.fitting import wrap
+from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.workspace import Workspace
 
 if TYPE_CHECKING:

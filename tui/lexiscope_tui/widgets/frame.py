@@ -11,8 +11,8 @@ from lexiscope_tui.jobs import Job
 from lexiscope_tui.keys import declared, hints, key_name
 from lexiscope_tui.look import ACCENT, BAD, KEY, QUIET, SELECTED, STRONG, line, spread
 from lexiscope_tui.panes import PANES
-from lexiscope_tui.widgets.panel import Panel, wrap
-from lexiscope_tui.widgets.table import fit
+from lexiscope_tui.widgets.fitting import fit, wrap
+from lexiscope_tui.widgets.panel import Panel
 
 _PROGRESS_WIDTH = 16
 _SECONDS_UNSEEN = 0.03

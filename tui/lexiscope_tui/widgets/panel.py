@@ -1,9 +1,8 @@
 """A region of styled lines under a titled rule: what every other view is drawn on."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style, StyleType
 from rich.text import Span, Text
@@ -15,27 +14,10 @@ from textual.widget import Widget
 from lexiscope_tui.faults import Guarded, explained
 from lexiscope_tui.literal import literal
 from lexiscope_tui.look import BAD, QUIET, line
+from lexiscope_tui.widgets.fitting import CONSOLE, wrap
 
 Drawing = Callable[[int, int], Sequence[Text]]
 """Given a width and a height, the lines to show."""
-
-_CONSOLE = Console(color_system=None)
-
-
-def wrap(text: Text, width: int) -> list[Text]:
-    """Break a line at its spaces."""
-    return list(text.wrap(_CONSOLE, max(width, 1), overflow="fold", no_wrap=False))
-
-
-def flow(parts: Iterable[Text], between: Text, width: int) -> list[Text]:
-    """Fill lines with whole parts. Only a part that is longer than a line is broken."""
-    lines: list[Text] = []
-    for part in parts:
-        if lines and lines[-1].cell_len + between.cell_len + part.cell_len <= width:
-            lines[-1].append_text(between).append_text(part)
-        else:
-            lines += wrap(part, width) if part.cell_len > width else [part.copy()]
-    return lines or [line()]
 
 
 class Panel(Guarded, Widget):
@@ -115,4 +97,4 @@ def _rendered(
 ) -> Strip:
     text = Text(plain, style, spans=list(spans), end="")
     text.truncate(width, overflow="ellipsis")
-    return Strip(Segment.apply_style(text.render(_CONSOLE), base)).adjust_cell_length(width, base)
+    return Strip(Segment.apply_style(text.render(CONSOLE), base)).adjust_cell_length(width, base)

@@ -46,8 +46,7 @@ class Plot:
         x_axis, y_axis = _Axis(every[:, 0], self.log_x), _Axis(every[:, 1], self.log_y)
         bottom = rows * DOWN - 1
         y_ticks = {
-            (bottom - dot) // DOWN: label
-            for dot, label in y_axis.ticks(rows // 2 + 1, rows * DOWN)
+            (bottom - dot) // DOWN: label for dot, label in y_axis.ticks(rows // 2 + 1, rows * DOWN)
         }
         margin = max(map(len, y_ticks.values()), default=0)
         columns = width - margin - 2

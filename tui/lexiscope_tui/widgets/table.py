@@ -13,11 +13,9 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from lexiscope_tui.look import KEY, QUIET, SELECTED, STRONG, line
-from lexiscope_tui.widgets.bars import Bar
-from lexiscope_tui.widgets.panel import wrap
+from lexiscope_tui.widgets.fitting import Cell, fit, wrap
 from lexiscope_tui.widgets.scrolling import Scrolling
 
-Cell = str | Text | Bar
 Row = Sequence[Cell]
 Fetch = Callable[[int, int], Sequence[Row]]
 """Given `start` and `stop`, those rows."""
@@ -35,20 +33,6 @@ class Column:
     """Its share of the room that is left over."""
     align: Literal["left", "right"] = "left"
     """Text that is too long loses its other end."""
-
-
-def fit(cell: Cell, width: int, align: str = "left") -> Text:
-    """A cell as exactly `width` cells of the terminal."""
-    text = cell.draw(width) if isinstance(cell, Bar) else line(cell)
-    if align == "left":
-        text.truncate(width, overflow="ellipsis", pad=True)
-        return text
-    if text.cell_len > width:
-        text = text[-2 * width :]
-        while text.cell_len >= width > 0:
-            text = text[max((text.cell_len - width) // 2, 1) :]
-        text = line(("…", QUIET), text)
-    return line(" " * (width - text.cell_len), text)
 
 
 class Table(Scrolling):

@@ -10,8 +10,9 @@ from rich.text import Text
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import KEY, PLAIN, QUIET, STRONG, counted, line, spread
 from lexiscope_tui.widgets.bars import Bar, slider
+from lexiscope_tui.widgets.fitting import fit
 from lexiscope_tui.widgets.panel import Panel
-from lexiscope_tui.widgets.table import Column, Row, Table, fit
+from lexiscope_tui.widgets.table import Column, Row, Table
 
 if TYPE_CHECKING:
     from lexiscope.native.arrays import I64

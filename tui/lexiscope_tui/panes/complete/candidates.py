@@ -11,7 +11,8 @@ from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import ACCENT, KEY, QUIET, SELECTED, line, probability
 from lexiscope_tui.panes.complete.strategies import Strategy
 from lexiscope_tui.widgets.bars import Bar
-from lexiscope_tui.widgets.table import MARGINS, Cell, Column, Row, Table
+from lexiscope_tui.widgets.fitting import Cell
+from lexiscope_tui.widgets.table import MARGINS, Column, Row, Table
 
 if TYPE_CHECKING:
     from lexiscope.decode.decoding import Decoded

@@ -10,7 +10,8 @@ from rich.text import Text
 
 from lexiscope_tui.look import KEY, NOTICE, QUIET, line
 from lexiscope_tui.panes.complete.strategies import Strategy
-from lexiscope_tui.widgets.panel import Panel, wrap
+from lexiscope_tui.widgets.fitting import wrap
+from lexiscope_tui.widgets.panel import Panel
 
 TOKENS = 24
 _LABEL_WIDTH, _ECHO, _NARROW = 14, 16, 60

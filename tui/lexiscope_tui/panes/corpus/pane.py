@@ -23,8 +23,9 @@ from lexiscope_tui.panes.base import Pane, View
 from lexiscope_tui.panes.corpus import figures
 from lexiscope_tui.panes.corpus.concordance import Occurrences
 from lexiscope_tui.panes.corpus.preview import Preview
+from lexiscope_tui.widgets.fitting import flow, wrap
 from lexiscope_tui.widgets.line_input import Field
-from lexiscope_tui.widgets.panel import Panel, flow, wrap
+from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.widgets.table import Row, Table
 
 _CUTOFFS_COPIED = 5  # each takes a command of its own

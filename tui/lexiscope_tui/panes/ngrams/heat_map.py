@@ -13,8 +13,8 @@ from lexiscope.ngram.rows import NgramRow, bigram_grid
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import ACCENT, BAD, KEY, PLAIN, QUIET, SELECTED, line, probability
 from lexiscope_tui.panes.ngrams.query import pattern_of
+from lexiscope_tui.widgets.fitting import fit
 from lexiscope_tui.widgets.panel import Panel
-from lexiscope_tui.widgets.table import fit
 
 _SHADES = " ░▒▓█"
 _WIDEST_RANGE = 1000

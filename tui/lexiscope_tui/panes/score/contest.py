@@ -22,7 +22,8 @@ from lexiscope_tui.panes.score.experiment import SEED, TEST, Experiment, Result
 from lexiscope_tui.panes.score.plots import ByOrder, Curves
 from lexiscope_tui.panes.score.shading import figure
 from lexiscope_tui.reproducing import Script
-from lexiscope_tui.widgets.panel import Panel, wrap
+from lexiscope_tui.widgets.fitting import wrap
+from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.widgets.table import Column, Row, Table
 from lexiscope_tui.workspace import Commands, InUse
 

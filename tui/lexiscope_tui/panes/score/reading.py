@@ -13,8 +13,8 @@ from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import KEY, PLAIN, QUIET, SELECTED, STRONG, counted, line, probability
 from lexiscope_tui.panes.score.shading import figure, legend, level, shade
 from lexiscope_tui.panes.why import Why
-from lexiscope_tui.widgets.panel import Panel, flow, wrap
-from lexiscope_tui.widgets.table import fit
+from lexiscope_tui.widgets.fitting import fit, flow, wrap
+from lexiscope_tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from lexiscope.language.scored_text import ScoredSequence

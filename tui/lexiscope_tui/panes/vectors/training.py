@@ -17,8 +17,8 @@ from lexiscope_tui.dialogs.form import Answers, Setting
 from lexiscope_tui.look import QUIET, line
 from lexiscope_tui.open_text import OpenText, warm
 from lexiscope_tui.training import trained
+from lexiscope_tui.widgets.fitting import fit
 from lexiscope_tui.widgets.panel import Panel
-from lexiscope_tui.widgets.table import fit
 from lexiscope_tui.workspace import InUse
 
 _AUTOMATIC = "auto"

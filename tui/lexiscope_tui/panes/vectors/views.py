@@ -21,8 +21,8 @@ from lexiscope_tui.panes.vectors.neighbours import cosine_label
 from lexiscope_tui.panes.vectors.shelf import Shelved
 from lexiscope_tui.panes.vectors.word_map import draw_map
 from lexiscope_tui.widgets.bars import Bar
+from lexiscope_tui.widgets.fitting import fit
 from lexiscope_tui.widgets.panel import Drawing
-from lexiscope_tui.widgets.table import fit
 
 if TYPE_CHECKING:
     from lexiscope.vectors.exploring import Weighted
