@@ -4,7 +4,7 @@ import numpy as np
 
 from lexiscope.corpus.spans import PADDING, Spans, padded
 from lexiscope.native.arrays import F64, U8, U32, Out, bounds_of
-from lexiscope.native.decimals import write_fixed
+from lexiscope.native.decimals import FOUR_DIGITS, write_fixed
 from lexiscope.native.intrinsics import at, load_word, prefetch, store_word
 from lexiscope.native.jit import inline, kernel
 from lexiscope.ngram.trie import Ngrams
@@ -13,10 +13,6 @@ _DECIMALS = 7
 _NUMBERS_BYTES = 32  # at most, for those of one line
 _AHEAD = 32
 _TAB, _SPACE, _NEWLINE, _MINUS, _POINT, _ZERO = b"\t \n-.0"
-
-# "0000" to "9999", each as one integer.
-_PLACES = np.arange(10_000)[:, None] // [1000, 100, 10, 1] % 10
-_FOUR_DIGITS = (_PLACES + _ZERO).astype(np.uint8).view(np.uint32).ravel()
 
 
 class Printer:
@@ -51,7 +47,7 @@ def _write_logarithm(text: U8, position: int, value: float) -> int:
     text[at(position)] = _MINUS
     position += value < 0
     high = scaled // 10_000
-    digits = (_FOUR_DIGITS[at(high)] + 0) | (_FOUR_DIGITS[at(scaled - 10_000 * high)] + 0) << 32
+    digits = FOUR_DIGITS[at(high)] | FOUR_DIGITS[at(scaled - 10_000 * high)] << 32
     store_word(text, position + 1, digits)
     text[at(position)], text[at(position + 1)] = digits & 0xFF, _POINT
     length = 8
