@@ -3,6 +3,7 @@
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.widget import Widget
+from textual.widgets import Input
 
 from lexiscope_tui.dialogs.help import Help
 from lexiscope_tui.dialogs.palette import Palette
@@ -30,7 +31,7 @@ def show_help(pane: Pane) -> None:
 
 
 def actions(pane: Pane) -> list[tuple[Binding, DOMNode]]:
-    """Whatever could be done now, even if it took leaving a text box first."""
+    """Whatever can be done with the cursor where it is."""
     app, focused = pane.shell, pane.screen.focused
     shown = [part for part in _parts(pane) if part.region.area]
     lists = [focused] if isinstance(focused, Panel) else []
@@ -40,11 +41,18 @@ def actions(pane: Pane) -> list[tuple[Binding, DOMNode]]:
 
 
 def show_palette(pane: Pane) -> None:
-    offered = actions(pane)
+    """From a text box it also has the actions that work outside it, and leaves it for those."""
+    offered = here = actions(pane)
+    if isinstance(box := pane.screen.focused, Input):
+        pane.leave_text_box()
+        offered = [*here, *(action for action in actions(pane) if action not in here)]
+        pane.screen.set_focus(box)
 
     def chosen(index: int | None) -> None:
         if index is not None:
             binding, node = offered[index]
+            if index >= len(here):
+                pane.leave_text_box()
             pane.app.call_later(pane.app.run_action, binding.action, node)
 
     pane.app.push_screen(Palette([binding for binding, _ in offered]), chosen)

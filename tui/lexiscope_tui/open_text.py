@@ -165,7 +165,7 @@ class OpenText:
         """The stamps tell of a file that was changed and then changed back."""
         from lexiscope.corpus.files import TextFile
         from lexiscope.loading import model_file
-        from lexiscope.storage.model_cache import cache_key, files_digest, model_digest
+        from lexiscope.storage.model_cache import files_digest, model_digest
 
         corpus, tokenizer = self.corpus(progress), self.tokenizer
         files = list(corpus.files)
@@ -177,7 +177,7 @@ class OpenText:
                 tokenizer = model_digest(lx.load(tokenizer, lx.Tokenizer))
         stamps: list[object] = [stamp(f.content) for f in files if isinstance(f.content, Path)]
         reading = corpus.unit, corpus.default_unit, corpus.column, corpus.plain
-        return cache_key(files_digest(files, progress), reading, tokenizer), stamps
+        return ascii((files_digest(files, progress), *reading, tokenizer)), stamps
 
     def once(self, name: str, make: Callable[[], _Made], progress: Progress) -> _Made:
         """Whatever is derived from this text, made by the first job to want it."""

@@ -29,7 +29,6 @@ _ROLES = {"language": "language model", "bpe": "tokenizer", "vectors": "word vec
 _FORMATS = {
     ".json": "Hugging Face's tokenizer.json",
     ".tiktoken": "tiktoken's ranks",
-    ".codes": "subword-nmt's merges",
     ".arpa": "ARPA, for KenLM and SRILM",
     ".vec": "word2vec's text",
     ".bin": "word2vec's binary, or fastText's own",
@@ -55,12 +54,13 @@ class Loaded(Dialog[None]):
     def __init__(self, pane: Pane) -> None:
         super().__init__("Loaded", "● in use · ○ beside it · Esc close")
         self._shell = pane.shell
-        columns = [Column(width=30, grow=2), Column(width=14), Column(width=20, grow=1)]
+        columns = [Column(width=1), Column(width=28, grow=2), Column(width=14), Column(grow=2)]
         self._table, self._about, self._keys_line = (
             Table(columns),
             Panel(id="about"),
             Panel(id="keys"),
         )
+        self._table.marked_column = 1
         self._items: list[OpenText | InUse] = []
         self._warned: object = None
 
@@ -177,17 +177,12 @@ class Loaded(Dialog[None]):
     def _row(self, item: OpenText | InUse) -> Row:
         workspace = self._shell.workspace
         is_used = item in (workspace.text, *workspace.models.values())
-        mark = ("● " if is_used else "○ " if item is workspace.rival else "  ", GOOD)
+        mark = line(("●" if is_used else "○" if item is workspace.rival else "", GOOD))
         if isinstance(item, OpenText):
             cut = ", ".join(filter(None, [item.tokenizer_name, item.unit]))
-            return [line(mark, (item.name, STRONG)), line(("corpus", QUIET)), line((cut, QUIET))]
-        where = Path(item.file).name if item.file else "not saved"
-        name = line(mark, "  " * bool(item.text), item.label)
-        return [
-            name,
-            line((_ROLES[item.role], QUIET)),
-            where if item.file else line((where, QUIET)),
-        ]
+            return [mark, line((item.name, STRONG)), line(("corpus", QUIET)), line((cut, QUIET))]
+        where = Path(file).name if (file := item.file) else line(("not saved", QUIET))
+        return [mark, "  " * bool(item.text) + item.label, line((_ROLES[item.role], QUIET)), where]
 
 
 def show(pane: Pane) -> None:
@@ -208,7 +203,7 @@ async def _let_go(pane: Pane, name: str) -> None:
     shell.tell(
         f"Dropped {name}." + " This pane needs a model, and makes its usual one." * bool(needs_one)
     )
-    shell.set_timer(0.1, lambda: gc.collect())
+    shell.set_timer(0.1, lambda: gc.collect())  # widgets refer to each other in circles
 
 
 def _names(models: list[InUse]) -> str:

@@ -51,7 +51,7 @@ class Pane(Guarded, Vertical, can_focus=True):
 
     desk: Desk
     awaited_view: View | None = None
-    """Shown once it is ready."""
+    """Shown once the pane is ready and in view."""
 
     def __init__(self, name: str) -> None:
         super().__init__(id=name, classes="-waiting")
@@ -74,7 +74,7 @@ class Pane(Guarded, Vertical, can_focus=True):
         return {}
 
     def show_view(self, view: View) -> None:
-        """Go there. Called once, when it is first ready."""
+        """Go there. Called once, when it is first ready and in view."""
 
     def selection(self) -> str | None:
         """The text that `y` copies."""
@@ -155,10 +155,10 @@ class Pane(Guarded, Vertical, can_focus=True):
             self.refresh_bindings()
             if self.display and self.screen.focused in (None, self):
                 self.take_focus()
-        if (view := self.awaited_view) is not None:
+        if self.display and (view := self.awaited_view) is not None:
             self.awaited_view = None
             self.show_view({**view, **self._typed})
-            if self.display and view.get("typing") is False and self._is_typing:
+            if view.get("typing") is False and self._is_typing:
                 self.leave_text_box()
         if self._pending_visit is not None:
             text, self._pending_visit = self._pending_visit, None

@@ -24,7 +24,6 @@ NGRAM_KERNELS = [
     "lexiscope.language.stream",
     *(f"lexiscope.ngram.{name}" for name in ("sorting", "counting", "count_column", "trie")),
 ]
-_FIRST_MODEL = "first language model"
 
 
 class LanguagePane(Pane):
@@ -56,10 +55,10 @@ class LanguagePane(Pane):
         def first_model(progress: Progress) -> InUse:
             warm(progress, *text.kernel_modules, *NGRAM_KERNELS)
             make = partial(recipe.make, text, None, progress)
-            return prime(text.once(_FIRST_MODEL, make, progress))
+            return prime(text.once(repr(recipe), make, progress))
 
         def adopt(first: InUse) -> None:
-            text.forget(_FIRST_MODEL)
+            text.forget(repr(recipe))
             # The other language pane may have got there first, and changed the settings since.
             if self.in_use:
                 self.catch_up()

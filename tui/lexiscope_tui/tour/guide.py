@@ -57,7 +57,9 @@ class Tour(Panel):
         shell, shell.tour = self._shell, None
         await self.remove()
         await shell.show_desk(shell.own_desk)
-        shell.tell("This is your own work again. F8 starts the tour, and ^P goes to any stop.")
+        shell.tell(
+            "This is your own work again. F12 lists what is loaded, and ^P has every action."
+        )
 
     def draw(self, width: int, height: int) -> list[Text]:
         parts = STOPS[self.number].words.split("`")

@@ -31,9 +31,9 @@ _SENTENCES = [
 STOPS = [
     Stop(
         "Tokens",
-        "A tokenizer cuts text into tokens. These are two million words of State of the Union "
-        "addresses, with the commonest on the left. Press `→` for Zipf's law, the growth of the "
-        "vocabulary, and how much of the text a minimum count turns into <unk>.",
+        "A tokenizer cuts text into tokens: here, two million words of State of the Union "
+        "addresses. Press `→` for Zipf's law, the growth of the vocabulary, and how much of the "
+        "text a minimum count turns into <unk>.",
         "sotu",
         "corpus",
     ),
@@ -114,20 +114,20 @@ STOPS = [
     Stop(
         "Decoding",
         "To write, a model picks a token and goes on. Greedy takes the likeliest; top-k and top-p "
-        "cut off the tail and draw from the rest. Press `←` `→` for a strategy, `+` `-` for its "
-        "setting, `Tab` to accept a token, `N` to lower the order.",
+        "cut off the tail and draw from the rest. Press `→` for the next strategy, `+` or `-` for "
+        "its setting, and `Tab` to accept a token.",
         "sotu",
         "complete",
         {"text": "the state of the union is "},
     ),
     Stop(
         "A neural model",
-        "Counts still give “I love apples” zero. The network on the right has learned that “love” "
-        "keeps the same company as “like”, so it allows apples. Press `↓` to compare the two "
-        "models word by word.",
+        "Counting gives both sentences zero. The network, on the right, has learned that “love” "
+        "keeps the same company as “like”, so apples cost it fewer bits than trucks. Press `↓` to "
+        "read the other sentence, and `E` for its word vectors.",
         "likes",
-        "complete",
-        {"text": "I love "},
+        "score",
+        {"sentences": ["I love apples", "I love trucks"]},
     ),
     Stop(
         "Word vectors",
@@ -140,7 +140,7 @@ STOPS = [
     ),
     Stop(
         "Analogies",
-        "He is to his as she is to what? The answer is the word nearest to his − he + she, and the "
+        "He is to his as she is to what? The answer is the word nearest his − he + she, and the "
         "map draws both steps. Press `/` for another, or `E` to score the vectors on WordSim-353. "
         "After the tour, `^O` opens a text of your own.",
         "sotu",
