@@ -16,6 +16,7 @@ import pyte
 import pytest
 
 import lexiscope as lx
+from lexiscope.ngram.arpa.spelling import tokenizer_beside
 from lexiscope.progress import Progress
 from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.training import finish_caching, trained
@@ -245,7 +246,11 @@ async def test_the_list_switches_exports_and_drops(drive, trainings):
         await user.press("G", "enter")
         assert user.row("corpus fruit", "2-gram kneser-ney")
         assert trainings == ["ngram"] * 2
+        beside = tokenizer_beside(Path("ngram.arpa"))
+        beside.write_text("precious")
         await user.press("f12", "e", "enter", "enter")
+        assert beside.read_text() == "precious"
+        await user.press("enter")
         assert lx.load("ngram.arpa").order == 2
         await user.press("f12", "s", "enter", "escape")
         assert [command[-2] for command in await user.copied_commands()] == ["ngram.lxs"]

@@ -70,12 +70,20 @@ def _ask_for_file(pane: Pane, title: str, offered: str, write: Callable[[str], N
         path, desks = answers["path"], (pane.desk, pane.shell.own_desk)
         check_output(path, [each for desk in desks for each in desk.workspace.input_paths])
         require(f"write/{path}" not in pane.shell.jobs, f"{path} is being written. Choose another.")
-        if user_path(path).exists() and path not in warned_of:
+        if (old := next(filter(Path.exists, _written(path)), None)) and path not in warned_of:
             warned_of.add(path)
-            require(False, f"{path} exists. Press Enter again to replace it, or change the name.")
+            require(False, f"{old} exists. Press Enter again to replace it, or change the name.")
         write(path)
 
     pane.ask(title, [Setting("path", "File", offered, f"In {Path.cwd()}")], apply)
+
+
+def _written(path: str) -> list[Path]:
+    """An ARPA file has its tokenizer beside it."""
+    from lexiscope.ngram.arpa.spelling import tokenizer_beside
+
+    file = user_path(path)
+    return [file, tokenizer_beside(file)] if file.suffix.lower() == ".arpa" else [file]
 
 
 def _copy(pane: Pane, text: str | None) -> None:

@@ -13,6 +13,7 @@ import lexiscope as lx
 from lexiscope.progress import Progress
 from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.panes.base import View
+from lexiscope_tui.panes.complete.continuing import continued
 from lexiscope_tui.panes.complete.samples import TOKENS, Sample
 from lexiscope_tui.panes.complete.side import Side
 from lexiscope_tui.panes.complete.strategies import Strategy, strategies
@@ -27,8 +28,6 @@ if TYPE_CHECKING:
 _NEWLINE = "↵"
 _SECONDS_BEFORE_SAMPLING = 0.12
 _FIRST_STRATEGY = 3
-_COPIED_TOKENS, _COPIED_IN_A_LESSON, _CHARACTERS_A_WORD = 6, 3, 5
-_LOOK_BACK = 200  # characters of the prompt in which a copied run may start
 
 
 class CompletePane(TwoModelPane):
@@ -261,21 +260,13 @@ class CompletePane(TwoModelPane):
         text, seed, typed = self.workspace.text, self._seed, len(self.text.rstrip(" "))
         decodings = {i: self._strategies[i].decoding for i in self._first.samples.wanted}
         completions = {side: side.completion for side in self._sides if side.completion}
-        least = _COPIED_IN_A_LESSON if text.is_lesson else _COPIED_TOKENS
-        least *= _CHARACTERS_A_WORD if text.tokenizer == "chars" else 1
-
-        def draw(completion: Completion, decoding: lx.Decoding, progress: Progress) -> Sample:
-            whole = completion.continued(decoding, seed, TOKENS, progress)
-            progress.notes.clear()
-            if not text.has("index"):
-                return Sample(whole)
-            start = max(whole.rfind("\n", 0, typed) + 1, typed - _LOOK_BACK)
-            spans = text.index(progress).copied(whole[start:].removesuffix("\n"), least)
-            return Sample(whole, [(start + first, start + last) for first, last in spans])
 
         def work(progress: Progress) -> dict[Side, dict[int, Sample]]:
             return {
-                side: {i: draw(completion, each, progress) for i, each in decodings.items()}
+                side: {
+                    i: continued(completion, each, seed, text, typed, progress)
+                    for i, each in decodings.items()
+                }
                 for side, completion in completions.items()
             }
 
