@@ -70,8 +70,8 @@ def afresh() -> Iterator[Mapping[str, str]]:
 
 
 @contextmanager
-def launched(paths: Sequence[str], size: Size = SMALL) -> Iterator[Terminal]:
-    with afresh() as variables, Terminal([*APP, *paths], size, **variables) as terminal:
+def launched(paths: Sequence[str], size: Size = SMALL, **more: str) -> Iterator[Terminal]:
+    with afresh() as variables, Terminal([*APP, *paths], size, **variables, **more) as terminal:
         terminal.wait_for("entropy")
         terminal.press(quiet=0.5)
         yield terminal
@@ -127,7 +127,8 @@ def measure_keys(options: Options) -> None:
     """The usual keys: with nothing else going on, and then while vectors train."""
     for size in options.size or [SMALL]:
         print(f"At {size[0]}×{size[1]}")
-        with launched(options.open, size) as terminal:
+        # With a cache, training again would take no time.
+        with launched(options.open, size, LEXISCOPE_MODEL_CACHE_SIZE="0") as terminal:
             for name, keys in _usual_keys(terminal, options):
                 print(summary(name, [terminal.press(key) for key in keys]))
             for name, (way_in, keys) in _chosen(options).items():
