@@ -107,7 +107,7 @@ class _Axis:
     def dots(self, values: NDArray[np.float64], length: int) -> NDArray[np.int64]:
         """Where the values fall on an axis so many dots long, whatever their last bits are."""
         places = ((values - self.low) / (self.high - self.low)).clip(0, 1)
-        return (places * (length - 1) + _NUDGE).astype(np.int64)
+        return np.array(places * (length - 1) + _NUDGE, np.int64)
 
     def ticks(self, most: int, length: int, whole: bool = False) -> list[tuple[int, str]]:
         """Round values, each with its dot."""
