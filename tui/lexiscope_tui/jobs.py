@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -14,6 +16,7 @@ from lexiscope_tui.faults import explained
 
 _Result = TypeVar("_Result")
 _SECONDS_BETWEEN_REPORTS = 0.1
+_NICENESS = 5  # training takes every core, and its threads must give way to the keys
 
 
 @dataclass(eq=False)
@@ -92,6 +95,8 @@ class Jobs:
         return not any(thread.is_alive() for thread in self._threads)
 
     def _run(self, key: str, job: Job, work: Callable[[Progress], object]) -> None:
+        if job.title and sys.platform == "linux":  # elsewhere it would slow the whole process
+            os.nice(_NICENESS)
         try:
             outcome = job.done, work(job.progress)
         except Exception as error:
