@@ -2,7 +2,9 @@ from .cluster.connecting import connect as connect
 from .corpus.corpus import Corpus as Corpus
 from .corpus.splitting import Split as Split
 from .corpus.statistics import CorpusStats as CorpusStats
+from .decode.completion import complete as complete
 from .decode.decoding import Decoding as Decoding
+from .decode.generation import generate as generate
 from .errors import CancelledError as CancelledError
 from .errors import ClusterError as ClusterError
 from .errors import InputError as InputError

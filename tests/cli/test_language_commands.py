@@ -53,7 +53,7 @@ def test_next_generate_and_explain(cli, fruit):
     ]
     assert cli("generate", fruit, "I", "--greedy").out == "I like apples\n"
     (row,) = cli("generate", fruit, "--seed", 3, "--json").rows
-    assert row["text"] == lx.load(fruit).generate(seed=3)
+    assert row["text"] == lx.generate(lx.load(fruit), seed=3)
     assert cli("explain", fruit, "I", "love", "--json").rows[0]["steps"][0]["facts"]["total"] == 2
 
 

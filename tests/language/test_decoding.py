@@ -70,19 +70,19 @@ def test_samples_follow_the_decoded_probabilities(model):
 
 
 def test_generation_is_seeded_keeps_the_prompt_and_stops(model):
-    assert model.generate("The  Owls", lx.Decoding(greedy=True)) == "The  Owls hunt"
-    assert model.generate("owls ", lx.Decoding(temperature=0)) == "owls hunt"
-    assert model.generate(max_tokens=1, decoding=lx.Decoding(top_k=1)) == "the"
-    texts = [model.generate(seed=seed) for seed in range(20)]
-    assert texts == [model.generate(seed=seed) for seed in range(20)]
+    assert lx.generate(model, "The  Owls", lx.Decoding(greedy=True)) == "The  Owls hunt"
+    assert lx.generate(model, "owls ", lx.Decoding(temperature=0)) == "owls hunt"
+    assert lx.generate(model, max_tokens=1, decoding=lx.Decoding(top_k=1)) == "the"
+    texts = [lx.generate(model, seed=seed) for seed in range(20)]
+    assert texts == [lx.generate(model, seed=seed) for seed in range(20)]
     assert len(set(texts)) > 5
 
 
 def test_unknown_is_generated_only_on_request():
     model = lx.NgramModel.train(lx.Corpus.from_text(TEXT), 2, min_count=3)
     assert "<unk>" not in dict(model.next("the").top(99))
-    assert not any("<" in model.generate(seed=seed) for seed in range(30))
-    assert "<unk>" in model.generate("cat", lx.Decoding(greedy=True, allow_unknown=True))
+    assert not any("<" in lx.generate(model, seed=seed) for seed in range(30))
+    assert "<unk>" in lx.generate(model, "cat", lx.Decoding(greedy=True, allow_unknown=True))
 
 
 def test_the_repetition_penalty_raises_used_tokens_to_its_power(model):
@@ -108,23 +108,23 @@ def test_a_wide_beam_finds_the_likeliest_continuation(model):
 
 def test_an_unseen_context_ends_unsmoothed_generation(model):
     progress = lx.Progress()
-    assert model.smoothed("mle").generate("zebras", progress=progress) == "zebras"
+    assert lx.generate(model.smoothed("mle"), "zebras", progress=progress) == "zebras"
     assert "Smoothing" in progress.notes[0]
 
 
 def test_a_half_typed_word_narrows_the_candidates(model):
-    completion = model.complete("The Ow")
+    completion = lx.complete(model, "The Ow")
     assert [token for token, _ in completion.distribution.top()] == ["owls", "owl"]
     assert completion.accept(model.token_id("owls")) == "The owls "
-    assert model.complete("the cat hunts ").accept(model.token_id(",")) == "the cat hunts, "
-    assert model.complete("the cat").accept(model.token_id("eats")) == "the cat eats "
+    assert lx.complete(model, "the cat hunts ").accept(model.token_id(",")) == "the cat hunts, "
+    assert lx.complete(model, "the cat").accept(model.token_id("eats")) == "the cat eats "
     assert take_back(model, "the cat eats ") == "the cat "
 
 
 def test_completion_heals_a_word_that_bpe_would_cut():
     corpus = lx.Corpus.from_text((TEXT + "\n") * 3)
     model = lx.NgramModel.train(corpus, 3, tokenizer=lx.BPE.train(corpus, merges=60))
-    completion = model.complete("the owl sle")
+    completion = lx.complete(model, "the owl sle")
     assert completion.accept(int(completion.distribution.ranked(1)[0])) == "the owl sleeps"
 
 

@@ -17,12 +17,14 @@ Seed = int | np.random.Generator | None
 
 def generate(
     model: LanguageModel,
-    prompt: str,
-    decoding: Decoding | None,
-    seed: Seed,
-    max_tokens: int,
-    progress: Progress | None,
+    prompt: str = "",
+    decoding: Decoding | None = None,
+    *,
+    seed: Seed = None,
+    max_tokens: int = 100,
+    progress: Progress | None = None,
 ) -> str:
+    """The prompt, as it was given, and then the model's continuation of it."""
     first = model.next(prompt)
     ids = continue_ids(first, decoding, seed, max_tokens, progress)
     continuation = spell_continuation(model, first.history, ids)

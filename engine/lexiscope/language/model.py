@@ -28,9 +28,6 @@ from lexiscope.tokenize.vocabulary import Vocabulary
 if TYPE_CHECKING:
     from distributed import Client
 
-    from lexiscope.decode.completion import Completion
-    from lexiscope.decode.decoding import Decoding
-    from lexiscope.decode.generation import Seed
     from lexiscope.language.filtering import Filtered, Limits
 
 
@@ -139,26 +136,6 @@ class LanguageModel(Model):
         """What may follow a prompt, which starts a sequence."""
         history = self.history(prompt)
         return Distribution(self, history, self.probabilities(history))
-
-    def complete(self, text: str) -> Completion:
-        """As `next`, for text that may stop in the middle of a word."""
-        from lexiscope.decode.completion import complete
-
-        return complete(self, text)
-
-    def generate(
-        self,
-        prompt: str = "",
-        decoding: Decoding | None = None,
-        *,
-        seed: Seed = None,
-        max_tokens: int = 100,
-        progress: Progress | None = None,
-    ) -> str:
-        """The prompt, as it was given, and then the model's continuation of it."""
-        from lexiscope.decode.generation import generate
-
-        return generate(self, prompt, decoding, seed, max_tokens, progress)
 
     def explain(self, prompt: str, token: str) -> Explanation:
         return self.explain_id(self.history(prompt), self.token_id(token))

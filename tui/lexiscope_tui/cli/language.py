@@ -57,7 +57,7 @@ def next_token(
         The prompt may stop in the middle of a word: list the tokens that finish it.
     """
     opened = opening.model(model, lx.LanguageModel)
-    distribution = opened.complete(prompt).distribution if partial else opened.next(prompt)
+    distribution = lx.complete(opened, prompt).distribution if partial else opened.next(prompt)
     count = row_limit(limit) or len(distribution.probabilities)
     ids = distribution.ranked(count, allow_unknown=decoding.allow_unknown or not limit)
     if not len(ids):
@@ -96,8 +96,8 @@ def generate(
     """
     opened = opening.model(model, lx.LanguageModel)
     with reporting() as progress:
-        text = opened.generate(
-            prompt, decoding, seed=seed, max_tokens=max_tokens, progress=progress
+        text = lx.generate(
+            opened, prompt, decoding, seed=seed, max_tokens=max_tokens, progress=progress
         )
     if json:
         print_record({"text": text, "continuation": text[len(prompt) :]}, json)

@@ -172,7 +172,7 @@ def prime(used: InUse) -> InUse:
     """A first query loads kernels and builds tables, which is best done off the app's thread."""
     model = language_model(used)
     for text in () if used.is_primed else ("", "a b"):
-        distribution = model.complete(text).distribution
+        distribution = lx.complete(model, text).distribution
         for token in distribution.ranked(1).tolist():
             model.explain_id(distribution.history, token)
     used.is_primed = True

@@ -35,7 +35,7 @@ class Side(Container):
         return distribution.model.vocabulary.texts([id])[0]
 
     def complete(self, model: lx.LanguageModel, text: str) -> Completion:
-        self.completion = model.complete(text)
+        self.completion = lx.complete(model, text)
         self.candidates.show_distribution(self.completion.distribution)
         return self.completion
 
