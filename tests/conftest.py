@@ -95,4 +95,7 @@ def notes(tmp_path, monkeypatch):
         shutil.copy(speech, "notes")
     lines = Corpus.read(speeches[0]).sequences()
     Path("crawl.jsonl").write_text("".join(json.dumps({"text": line}) + "\n" for line in lines))
+    Path("held-out.txt").write_text("We must keep the peace.\n")
     Path("pairs.csv").write_text("war,peace,5\nworld,nation,7\nyear,tax,1\n")
+    for name in ("reviews.csv", "more-reviews.csv"):
+        Path(name).write_text("label,text\n" + "".join(f"{n % 2},war {n}\n" for n in range(20)))

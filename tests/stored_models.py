@@ -55,7 +55,7 @@ def results(model):
         return [*model.tokens(SENTENCE), model.decode(ids)], ids
     if isinstance(model, lx.LanguageModel):
         tokens, probabilities = zip(*model.next("we love").top(4), ("", 0), strict=True)
-        explained = model.explain("I love", "pears").probability
+        explained = model.explain("I love", "pears").prob
         return list(tokens), [*probabilities, explained, model.score(SENTENCE).log10_prob]
     neighbours = model.similar("love", 4)
     return [each.word for each in neighbours], [each.similarity for each in neighbours]

@@ -77,7 +77,7 @@ def test_a_cache_models_explanations_agree_with_its_scores():
     assert [scored[index].score for index in range(len(scored))] == list(model.scores(corpus))
     for index in range(len(scored)):
         for place, token in enumerate(scored[index].surprisals):
-            assert scored[index].explain(place).probability == pytest.approx(token.prob)
+            assert scored[index].explain(place).prob == pytest.approx(token.prob)
 
 
 async def test_the_table_is_of_held_out_text_and_its_commands_give_the_same(drive, cli):

@@ -20,7 +20,7 @@ def source_code():
 @pytest.fixture(scope="session")
 def sample(source_code):
     """Prose, code and several scripts."""
-    speech = lx.Corpus.read().files[-1].text()
+    speech = lx.Corpus.read("sotu").files[-1].text()
     return speech + source_code + "γάτα किताब 中文字 книга ﬁve  m² é 한글 👩‍👩‍👧 2024\n" * 20
 
 

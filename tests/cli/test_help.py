@@ -8,17 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from lexiscope_tui.cli.registry import COMMANDS, TRAINERS
+from lexiscope_tui.cli.registry import COMMANDS, NAMES, TRAINERS
 
-NAMES = [
-    *(f"train {name}" for name in TRAINERS),
-    *(usage.split()[0] for group in COMMANDS.values() for usage in group),
-]
+EVERY = [*(f"train {name}" for name in TRAINERS), *NAMES[1:]]
 
 
 def test_every_help_has_an_example_that_runs(cli, notes, monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")
-    for name in NAMES:
+    for name in EVERY:
         (example,) = re.findall(r"Example: lexiscope ([^>\n]+)", cli(*name.split(), "--help").out)
         assert example.startswith(name)
         run = cli(*shlex.split(example))

@@ -18,7 +18,7 @@ def client():
 def texts(tmp_path_factory):
     """Some 200 KB of speeches: as lines of text, as JSON Lines, and as a folder of small files."""
     folder = tmp_path_factory.mktemp("texts")
-    speeches = lx.Corpus.read().files[::30]
+    speeches = lx.Corpus.read("sotu").files[::30]
     lines = list(lx.Corpus("speeches", speeches, "sentence").sequences())[:1100]
     lines += ["qzx vvk plorp", "γάτα 🐈 किताब"] * 20
     random.Random(1).shuffle(lines)

@@ -119,7 +119,7 @@ def test_scores_equal_gensims(shared_data):
     models = pytest.importorskip("gensim.models")
     questions = shared_data / "evaluation" / "questions-words.txt"
     pairs = shared_data / "evaluation" / "wordsim353.tab"
-    ours = lx.Vectors.train(lx.Corpus.read(), epochs=3, lowercase=False)
+    ours = lx.Vectors.train(lx.Corpus.read("sotu"), epochs=3, lowercase=False)
     theirs = models.KeyedVectors(ours.dim)
     theirs.add_vectors(ours.words, ours.matrix)
 

@@ -71,7 +71,7 @@ def test_models_with_different_words_mix_into_a_distribution(first, second, word
     assert distribution["</s>"] == pytest.approx(expected)
     for word in "az":
         assert mixture.surprisals(f"{prompt} {word}")[-2].prob == pytest.approx(distribution[word])
-        assert mixture.explain(prompt, word).probability == pytest.approx(distribution[word])
+        assert mixture.explain(prompt, word).prob == pytest.approx(distribution[word])
 
 
 def test_tuning_recovers_the_weights_that_made_the_text():

@@ -96,7 +96,7 @@ def test_batches_distributions_and_explanations_agree(model, words):
         distribution = model.next(" ".join(words[:end]))
         assert distribution.probabilities.sum() == pytest.approx(1, abs=1e-12)
         assert scored[end].prob == pytest.approx(distribution[word], rel=1e-4)
-    assert model.explain(" ".join(words), "</s>").probability == distribution["</s>"]
+    assert model.explain(" ".join(words), "</s>").prob == distribution["</s>"]
 
 
 def test_a_large_vocabulary_is_normalised_exactly():

@@ -19,7 +19,7 @@ GIBBERISH = [
 
 @pytest.fixture(scope="module")
 def speeches():
-    return lx.Corpus.read(*lx.Corpus.read().paths[-40:], unit="sentence")
+    return lx.Corpus.read(*lx.Corpus.read("sotu").paths[-40:], unit="sentence")
 
 
 @pytest.mark.parametrize("min_count", [1, 5, 100])
@@ -30,7 +30,7 @@ def test_gibberish_never_beats_a_good_sentence(speeches, min_count):
 
 
 def test_a_small_vocabulary_wins_on_perplexity_but_not_on_bits_per_byte(speeches):
-    held_out = lx.Corpus.read(lx.Corpus.read().paths[-41], unit="sentence")
+    held_out = lx.Corpus.read(lx.Corpus.read("sotu").paths[-41], unit="sentence")
     full, small = (lx.NgramModel.train(speeches, min_count=k).perplexity(held_out) for k in (1, 50))
     assert small.perplexity < full.perplexity
     assert small.bits_per_byte > full.bits_per_byte
@@ -118,7 +118,7 @@ def test_the_lectures_sentences_rank_by_how_well_formed_they_are():
         "Cats upon they chairs sleeping their dreams fall.",
         "Plorp zix flanned the quibble through treemunk.",
     ]
-    model = lx.NgramModel.train(lx.Corpus.read())
+    model = lx.NgramModel.train(lx.Corpus.read("sotu"))
     for measure in ("bits_per_byte", "perplexity"):
         good, bad = (
             [getattr(model.score(s), measure) for s in each]

@@ -54,7 +54,7 @@ def naive_score(table, order, words):
 @pytest.fixture(scope="module")
 def speeches(tmp_path_factory):
     """Real text, already split into tokens: a file to train on, and lines to score."""
-    lines = list(lx.Corpus.read(*lx.Corpus.read().paths[-12:], unit="sentence").sequences())
+    lines = list(lx.Corpus.read(*lx.Corpus.read("sotu").paths[-12:], unit="sentence").sequences())
     lines = [" ".join(lx.Words().split(line)) for line in lines]
     path = tmp_path_factory.mktemp("speeches") / "train.txt"
     path.write_text("\n".join(lines[:-200]) + "\n", encoding="utf-8")
@@ -75,7 +75,7 @@ def test_a_written_file_scores_as_the_model_does(tmp_path, method, lines, order,
     reread = lx.load(path)
     assert reread.score(" ".join(words)).log10_prob == expected
     assert reread.next(" ".join(words)).probabilities.sum() == pytest.approx(1, abs=1e-5)
-    assert reread.explain("a", "b").probability == pytest.approx(model.next("a")["b"], rel=1e-5)
+    assert reread.explain("a", "b").prob == pytest.approx(model.next("a")["b"], rel=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_defaults_suit_a_lesson_of_six_words():
 
 
 def test_defaults_suit_the_default_corpus():
-    vectors = lx.Vectors.train(lx.Corpus.read(), threads=1)
+    vectors = lx.Vectors.train(lx.Corpus.read("sotu"), threads=1)
     assert {"britain", "germany"} <= {n.word for n in vectors.similar("France", 20)}
     assert vectors.analogy("he", "his", "she")[0].word == "her"
 

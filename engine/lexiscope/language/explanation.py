@@ -23,7 +23,7 @@ class Step:
 class Explanation:
     token: str
     context: tuple[str, ...]
-    probability: float
+    prob: float
     steps: list[Step]
     """From the longest context down."""
     rule: str = ""
@@ -36,7 +36,7 @@ class Explanation:
 
     def lines(self) -> list[str]:
         given = f" | {' '.join(self.context)}" if self.context else ""
-        lines = [f"P({self.token}{given}) = {self.probability:.6g}"]
+        lines = [f"P({self.token}{given}) = {self.prob:.6g}"]
         lines += [f"{step.name}: {step.formula}  → {step.share:.6g}" for step in self.steps]
         if self.members:
             lines.append(f"V = {self.vocabulary_size}: {' '.join(self.members)}")

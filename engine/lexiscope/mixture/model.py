@@ -104,7 +104,7 @@ class Mixture(LanguageModel):
         return Explanation(
             token=self.vocabulary.texts([token])[0],
             context=tuple(self.vocabulary.texts(context[max(len(context) - self.order + 1, 0) :])),
-            probability=sum(step.share for step in steps),
+            prob=sum(step.share for step in steps),
             steps=steps,
             rule="P(w | h) = Σ λᵢ · Pᵢ(w | h),  Σ λᵢ = 1",
             matched=max(explanation.matched for explanation in each),

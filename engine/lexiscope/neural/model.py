@@ -158,7 +158,7 @@ class NeuralModel(LanguageModel):
         return Explanation(
             token=self.vocabulary.texts([token])[0],
             context=context,
-            probability=probability,
+            prob=probability,
             steps=[Step("softmax", probability, formula, context=context, facts=facts)],
             rule="P(w | h) = exp(z(h) · e(w) + c(w)) / Σ, the same summed over V",
             vocabulary_size=len(logits),

@@ -46,7 +46,7 @@ def explain(estimator: Estimator, vocabulary: Vocabulary, context: U32, token: i
     return Explanation(
         token=vocabulary.texts([token])[0],
         context=words,
-        probability=sum(step.share for step in steps),
+        prob=sum(step.share for step in steps),
         steps=steps,
         rule=estimator.rule,
         matched=matched,

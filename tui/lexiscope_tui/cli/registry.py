@@ -67,6 +67,7 @@ TRAINERS = {
     "glove": "vector_training:train_glove",
     "svd": "vector_training:train_svd",
 }
+NAMES = ["train", *(usage.split()[0] for group in COMMANDS.values() for usage in group)]
 
 
 def open_app(
@@ -86,10 +87,9 @@ def open_app(
     fresh
         Start anew, and not where the app was left.
     """
-    if paths and not os.path.lexists(paths[0]) and paths[0] not in CORPORA:
-        names = ["train", *(usage.split()[0] for group in COMMANDS.values() for usage in group)]
-        if close := difflib.get_close_matches(paths[0], names, n=1, cutoff=0.75):
-            raise InputError(f"{paths[0]} is no file and no command. Did you mean {close[0]}?")
+    unknown = paths and not os.path.lexists(paths[0]) and paths[0] not in CORPORA
+    if unknown and (close := difflib.get_close_matches(paths[0], NAMES, n=1, cutoff=0.75)):
+        raise InputError(f"{paths[0]} is no file and no command. Did you mean {close[0]}?")
     from lexiscope_tui.app import run
 
     run(list(paths), fresh=fresh, **asdict(reading), loading=asdict(opening))

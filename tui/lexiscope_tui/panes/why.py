@@ -62,12 +62,12 @@ def _statement(explanation: Explanation) -> str:
     context = explanation.context
     context = context[max(context.count("<s>") - 1, 0) :]  # a network pads a short one
     given = f" | {spelled(context)}" if context else ""
-    return f"P({token_label(explanation.token)}{given}) = {explanation.probability:.4g}"
+    return f"P({token_label(explanation.token)}{given}) = {explanation.prob:.4g}"
 
 
 def _versions(explanation: Explanation, width: int) -> Iterator[list[Text]]:
     """From the fullest to the briefest."""
-    steps, total = explanation.steps, explanation.probability
+    steps, total = explanation.steps, explanation.prob
     rule = flow(
         (line((part, ACCENT)) for part in _CLAUSES.split(explanation.rule)), line("  "), width
     )
