@@ -205,7 +205,8 @@ def test_a_killed_app_comes_back(tmp_path, kept, number):
 
     def saved():
         files = (kept / "sessions").glob("*.json")
-        return [json.loads(file.read_text())["session"]["pane"] for file in files]
+        panes = [json.loads(file.read_text())["session"]["pane"] for file in files]
+        return panes == ["ngrams"] and any((kept / "models").glob("*.cached"))
 
     (tmp_path / "owls.txt").write_text("owls hunt mice")
     child, wait_for = run("owls.txt")
@@ -214,7 +215,7 @@ def test_a_killed_app_comes_back(tmp_path, kept, number):
         child.send("owls hunt \x1bOR")
         wait_for("2-grams")
         deadline = time.monotonic() + 60
-        while number == signal.SIGKILL and saved() != ["ngrams"] and time.monotonic() < deadline:
+        while number == signal.SIGKILL and not saved() and time.monotonic() < deadline:
             time.sleep(0.02)
         child.kill(number)
         child.expect(pexpect.EOF)
