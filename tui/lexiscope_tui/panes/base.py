@@ -263,7 +263,7 @@ class Pane(Guarded, Vertical, can_focus=True):
 
     @property
     def _is_typing(self) -> bool:
-        return self.screen.focused in list(self.query(Input))
+        return self.is_attached and self.screen.focused in list(self.query(Input))
 
     @property
     def _needs(self) -> object:

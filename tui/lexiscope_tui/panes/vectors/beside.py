@@ -135,7 +135,8 @@ class ViewingPane(Pane):
             self._evaluate()
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._update_view)
+        if not self._shown:  # there may now be room for one
+            self.call_after_refresh(self._update_view)
 
     def _pick_model(self, title: str, chosen: Callable[[Shelved], None]) -> None:
         from lexiscope_tui.dialogs.picker import Picker
