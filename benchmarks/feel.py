@@ -38,12 +38,12 @@ USUAL_KEYS = {
     "Complete, choosing": ("f4", ["down"] * 20),
     "N-grams, scrolling": ("f3", ["down"] * 50),
     "N-grams, paging": ("f3", ["pagedown"] * 10),
-    "Corpus, scrolling": ("f1", ["down"] * 50),
+    "Corpus, scrolling": ("f1 x", ["down"] * 50),
     "Corpus, searching": ("f1 slash a ctrl+u", "the people of the"),
     "BPE, stepping": ("f2", ["right"] * 20),
     "Score, typing": ("f6", SENTENCE[:32]),
     "Score, token by token": ("f6 down", ["right"] * 10),
-    "Vectors, typing": ("f5", "government"),
+    "Vectors, typing": ("f5 ctrl+u", "government"),
     "Vectors, choosing": ("f5 down", ["down"] * 20),
 }
 """The keys that are pressed most, each after those that lead to them."""
