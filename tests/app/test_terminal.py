@@ -51,6 +51,13 @@ def test_text_can_be_piped_in_and_keys_still_work(launch):
     assert child.wait() == 0
 
 
+def test_a_model_file_opens(launch, cli):
+    assert cli("train", "ngram", "gustave", "-o", "gustave.lxs").status == 0
+    child = launch(f"exec {APP} gustave.lxs", "entropy")
+    child.send("I am ")
+    child.wait_for("P(</s> | I am)")
+
+
 def test_escape_is_a_key_alone_and_part_of_an_arrow_key(launch):
     child = launch(f"exec {APP} fruit", "entropy")
     child.send("I \x1b[Dx")

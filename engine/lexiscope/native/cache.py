@@ -20,6 +20,17 @@ def user_cache() -> Path:
 
 
 @cache
+def compiled_sources() -> dict[str, Path]:
+    """The files that hold compiled code, by the names of their modules."""
+    package = Path(__file__).parents[1]
+    return {
+        ".".join(path.relative_to(package.parent).with_suffix("").parts): path
+        for path in sorted(package.rglob("*.py"))
+        if _COMPILED.search(path.read_bytes())
+    }
+
+
+@cache
 def kernel_folder() -> Path | None:
     """A folder for this very set of kernels, or None where nothing can be written.
 
@@ -28,9 +39,7 @@ def kernel_folder() -> Path | None:
     """
     key = xxhash.xxh3_64(f"{sys.version} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode())
     numba = find_spec("numba")
-    package = Path(__file__).parents[1]
-    sources = [path for path in package.rglob("*.py") if _COMPILED.search(path.read_bytes())]
-    for path in [*sorted(sources), Path(str(numba and numba.origin))]:
+    for path in [*compiled_sources().values(), Path(str(numba and numba.origin))]:
         status = path.stat()
         key.update(f"{path} {status.st_mtime_ns} {status.st_size}".encode())
     folder = user_cache() / "kernels" / key.hexdigest()

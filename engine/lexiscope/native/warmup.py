@@ -6,6 +6,7 @@ import sys
 import time
 from importlib import import_module
 
+from lexiscope.native.cache import compiled_sources
 from lexiscope.native.jit import Kernel
 from lexiscope.native.threads import thread_count
 from lexiscope.progress import Progress
@@ -34,11 +35,14 @@ def warm_up(*modules: str, progress: Progress | None = None) -> None:
 
 
 def kernels_in(name: str) -> list[Kernel]:
-    module = import_module(name)
-    found = [value for value in vars(module).values() if isinstance(value, Kernel)]
-    for child in pkgutil.iter_modules(getattr(module, "__path__", [])):
-        found += kernels_in(f"{name}.{child.name}")
-    return found
+    """No other module is imported, since some need an extra that may not be installed."""
+    modules = [each for each in compiled_sources() if f"{each}.".startswith(f"{name}.")]
+    values = (
+        value
+        for each in dict.fromkeys([name, *modules])
+        for value in vars(import_module(each)).values()
+    )
+    return [value for value in values if isinstance(value, Kernel)]
 
 
 def _still_cold(kernels: list[Kernel]) -> list[Kernel]:
