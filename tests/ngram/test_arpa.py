@@ -119,7 +119,7 @@ def test_a_tokenizer_left_by_another_model_is_not_used(tmp_path):
         SMALL.encode(),
         SMALL.replace("\n", "\r\n").encode("utf-8-sig"),
         SMALL.encode("utf-16"),
-        gzip.compress(SMALL.encode()),
+        gzip.compress(SMALL.encode(), mtime=0),
         SMALL.replace("\t", "  ").replace("<unk>", "<UNK>").rstrip().encode(),
         SMALL.replace("\t0\n", "\n").replace("-99", "-inf").encode(),
         SMALL.replace("ngram 1=", "ngram  1=     ").replace("-0.2\t", "-2e-1\t").encode(),
