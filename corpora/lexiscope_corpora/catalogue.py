@@ -30,6 +30,11 @@ _ENTRIES = [
         unit="sentence",
     ),
     _lesson(
+        "smith",
+        "Three sentences to cut into tokens, with a title, an address, a date and a contraction",
+        "The examples in Gustave Cortal's and Kuan-Hao Huang's lectures",
+    ),
+    _lesson(
         "low",
         "low, lower, newest, widest: byte-pair encoding in nine merges",
         "The example in Kuan-Hao Huang's CSCE 638 lecture 4",

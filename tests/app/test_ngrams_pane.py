@@ -60,6 +60,12 @@ async def test_filters(drive, people, typed, rows):
         assert user.row(f"▸ {rows[0][0]}")
 
 
+async def test_a_shorter_pattern_keeps_its_bounds(drive, people):
+    async with drive(people, pane="ngrams") as user:
+        await user.press("slash", *"of * people >2", "enter", "h")
+        assert listed(user) == [("of the", 4)]
+
+
 async def test_a_filter_beyond_the_order_says_so(drive):
     async with drive("fruit", pane="ngrams") as user:
         await user.press("slash")

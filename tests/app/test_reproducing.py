@@ -80,6 +80,19 @@ async def test_the_commands_give_what_the_view_exports(drive, view):
         assert any(each == pytest.approx(float(value), rel=1e-4) for each in printed), output
 
 
+async def test_the_commands_of_two_models_give_each_ones_beam(drive):
+    Path(FILE).write_text("\n".join(LINES))
+    async with drive(FILE) as user:
+        await user.type("we like $HOME's ")
+        await user.press("ctrl+l", "enter", "escape", *"NNNNlll")
+        await user.until(lambda: "drawing…" not in user.text)
+        await user.press("Y")
+        beams = [each.chosen_text.strip() for each in user.app.pane.query("Samples")]
+        line = user.app.clipboard
+    assert len(set(beams)) == 2
+    assert run_in_a_shell(line).splitlines() == beams
+
+
 @pytest.mark.parametrize("pane", PANES)
 async def test_every_action_has_a_key_and_is_in_the_palette_and_the_help(drive, pane):
     async with drive("likes", pane=pane, size=(160, 90)) as user:

@@ -75,6 +75,7 @@ def test_a_cache_models_explanations_agree_with_its_scores():
     corpus = lx.Corpus.from_text(["we like pears\nwe like plums\n" * 3, "we like pears\nI park"])
     scored = ScoredText(model, corpus)
     assert [scored[index].score for index in range(len(scored))] == list(model.scores(corpus))
+    assert scored.total[1:] == pytest.approx(model.perplexity(corpus)[1:])
     for index in range(len(scored)):
         for place, token in enumerate(scored[index].surprisals):
             assert scored[index].explain(place).prob == pytest.approx(token.prob)

@@ -45,6 +45,7 @@ class LexiscopeApp(Guarded, OrderedKeys[None], SparingApp[None]):
         Binding("escape", "leave", "Leave a text box", show=False),
         Binding("backspace", "back", "back", tooltip="Go back"),
         Binding("ctrl+o,o", "open", "open", tooltip="Open a corpus or model"),
+        Binding("O", "call('homework:ask')", "Type or paste a small corpus", show=False),
         Binding("b,f12", "call('dialogs.loaded:show')", "loaded", tooltip="List what is loaded"),
         Binding("ctrl+s", "call('sharing:save_model')", "Save the model", show=False),
         Binding("y", "call('sharing:copy_selection')", "Copy the selection", show=False),

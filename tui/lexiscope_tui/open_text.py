@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _Made = TypeVar("_Made")
 
 READING = "lexiscope.corpus"
+LESSON_ENDING = ".lesson"
 _RULE_MODULES = {"words": "word_rules", "whitespace": "whitespace", "chars": "characters"}
 
 
@@ -75,7 +76,10 @@ class OpenText:
 
     @property
     def is_lesson(self) -> bool:
-        return all(source in CORPORA and CORPORA[source].lesson for source in self.sources)
+        return all(
+            source.endswith(LESSON_ENDING) or (source in CORPORA and CORPORA[source].lesson)
+            for source in self.sources
+        )
 
     @property
     def arguments(self) -> list[str]:

@@ -42,6 +42,11 @@ class Distribution:
     def entropy(self) -> float:
         return entropy(self.probabilities)
 
+    @property
+    def perplexity(self) -> float:
+        """The number of equally likely choices that would leave as much doubt."""
+        return float(2**self.entropy)
+
     def ranked(self, limit: int, *, allow_unknown: bool = False) -> I64:
         """The ids of the likeliest possible tokens. Ties go to the lower id."""
         ids = largest(self.probabilities, limit + 1)

@@ -44,6 +44,8 @@ class ScoredText:
     >>> scored = ScoredText(model, Corpus.from_text(["am I", "I am Gustave"]))
     >>> [scored[index].score.text for index in scored.ranking]
     ['I am Gustave', 'am I']
+    >>> scored.total.tokens
+    7
     """
 
     def __init__(
@@ -65,6 +67,11 @@ class ScoredText:
         )
         self.ranking: I64 = np.argsort(self.bits_per_byte, kind="stable")
         """The sequences' indices, best first."""
+        columns = zip(*(part.sums for part, _ in self._parts), strict=True)
+        sums = Sums._make(np.concatenate(column).sum(keepdims=True) for column in columns)
+        worst = self[int(self.bits_per_byte.argmax())].score if np.isinf(sums.bits[0]) else None
+        self.total = sums.scores([corpus.name], [worst.impossible if worst else None])[0]
+        """All of it as one test set."""
 
     def __len__(self) -> int:
         return len(self.ranking)

@@ -84,7 +84,7 @@ class LanguagePane(Pane):
     def names(self) -> tuple[str, str]:
         tokenizer, model = super().names()
         recipe = Recipe.of(language_model(self.in_use)) if self.in_use else None
-        alpha = f" α={recipe.alpha_in_force:g}" if recipe and recipe.takes_alpha else ""
+        alpha = f" α={recipe.alpha_in_force:g}" if recipe and recipe.alpha_in_force else ""
         return tokenizer, model + alpha
 
     def action_smoothing(self, step: int) -> None:
@@ -110,7 +110,7 @@ class LanguagePane(Pane):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "alpha":
-            return self.is_ready and bool((recipe := self.recipe) and recipe.takes_alpha)
+            return self.is_ready and bool((recipe := self.recipe) and recipe.alpha_in_force)
         return super().check_action(action, parameters)
 
     def fail(self, error: lx.LexiscopeError) -> None:

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 _COUNTED_AT_LEAST = 5
 _ALPHAS = (0.0001, 0.001, 0.01, 0.05, 0.1, 0.2, 0.4, 0.5, 1.0, 2.0, 5.0, 10.0)
-_USUAL_ALPHA = {"laplace": 1.0, "stupid-backoff": 0.4}
 
 
 def stepped(ladder: Sequence[float], value: float, step: int) -> float:
@@ -62,12 +61,11 @@ class Recipe:
         return lx.Smoothing(self.method, self.alpha, self.lambdas, self.closed)
 
     @property
-    def takes_alpha(self) -> bool:
-        return self.method in _USUAL_ALPHA
+    def alpha_in_force(self) -> float | None:
+        """None if the method has no α."""
+        from lexiscope.ngram.smoothing.settings import USUAL_ALPHA
 
-    @property
-    def alpha_in_force(self) -> float:
-        return self.alpha or _USUAL_ALPHA.get(self.method, 1.0)
+        return self.alpha or USUAL_ALPHA.get(self.method)
 
     def with_method(self, method: MethodName) -> Recipe:
         return (
@@ -83,6 +81,7 @@ class Recipe:
         return self.with_method(METHOD_NAMES[index % len(METHOD_NAMES)])
 
     def next_alpha(self, step: int) -> Recipe:
+        assert self.alpha_in_force
         return replace(self, alpha=stepped(_ALPHAS, self.alpha_in_force, step))
 
     def check(self) -> None:
@@ -187,7 +186,7 @@ class Recipe:
             return cls(
                 answers["order"],
                 method,
-                float(alpha) if alpha.strip() and method in _USUAL_ALPHA else None,
+                float(alpha) if alpha.strip() and cls(method=method).alpha_in_force else None,
                 weights if weights and method == "interpolation" else None,
                 answers["vocabulary"] == "closed",
                 answers["boundaries"] == "yes",

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
+from textual.geometry import Size
 from textual.widget import Widget
 
 from lexiscope_tui.dialogs.dialog import Dialog
@@ -37,6 +38,10 @@ class Why(Panel):
         self.set_title(_statement(explanation) if explanation else "Why")
         self.redraw()
 
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """In a dialog, it is as tall as the fullest version that fits the screen."""
+        return len(self.draw(width, viewport.height - 2))
+
     def draw(self, width: int, height: int) -> list[Text]:
         if not self.explanation:
             return []
@@ -45,7 +50,9 @@ class Why(Panel):
 
 
 class WhyInFull(Dialog[None]):
-    DEFAULT_CSS = "WhyInFull > #box { width: 100; height: 36; padding: 0 1 0 0; }"
+    DEFAULT_CSS = (
+        "WhyInFull > #box { width: 100; padding: 0 1 0 0; } WhyInFull Why { height: auto; }"
+    )
     BINDINGS: ClassVar[list[BindingType]] = [Binding("w,ctrl+y,enter,q", "dismiss", show=False)]
 
     def __init__(self, explanation: Explanation) -> None:

@@ -31,9 +31,17 @@ _SENTENCES = [
 STOPS = [
     Stop(
         "Tokens",
-        "A tokenizer cuts text into tokens: here, two million words of State of the Union "
-        "addresses. Press `→` for Zipf's law, the growth of the vocabulary, and how much of the "
-        "text a minimum count turns into <unk>.",
+        "A tokenizer cuts text into tokens. These rules split off punctuation, yet keep “Dr.”, "
+        "“isn't”, the address and the date whole. Press `t` to split at white space instead. "
+        "Every stop is the real app: `?` explains its keys.",
+        "smith",
+        "corpus",
+    ),
+    Stop(
+        "The vocabulary",
+        "Two million words of State of the Union addresses, and most of their types are rare. "
+        "Press `→` for Zipf's law, again for the growth of the vocabulary, and again for how "
+        "much of the text a minimum count turns into <unk>.",
         "sotu",
         "corpus",
     ),
@@ -68,7 +76,7 @@ STOPS = [
         "The chain rule",
         "A sentence's probability is the product of each token's, given the one before: "
         "2/3 × 2/3 × 1/2 × 1/2 = 1/9. Perplexity is that to the power −1/4, for its 4 tokens: "
-        "1.7. Press `←` and `→` to see where each factor comes from.",
+        "1.732. Press `←` and `→` to see where each factor comes from.",
         "gustave",
         "score",
         {"sentences": ["I am Gustave"]},
@@ -93,6 +101,16 @@ STOPS = [
         _ngrams(2, "laplace", closed=True, boundaries=False),
     ),
     Stop(
+        "A test set",
+        "With </s> and <unk>, V is 7, and each unseen sentence gets 1/432. A test set's "
+        "perplexity is their product to the power −1/8, for its 8 tokens: 4.559. Lower is "
+        "better. Press `A` for a smaller α, or `s` for another method.",
+        "fruit",
+        "score",
+        {"sentences": ["I love apples", "I like oranges"]},
+        _ngrams(2, "laplace"),
+    ),
+    Stop(
         "Interpolation",
         "Or mix the orders. The trigram and the bigram give “apples” nothing here, but the "
         "unigram gives it 1/6, and has the weight λ = 0.1. Press `w` for the sum in full, `t` for "
@@ -112,10 +130,30 @@ STOPS = [
         {"sentences": _SENTENCES, "sentence": 0},
     ),
     Stop(
+        "Entropy",
+        "After “drive” four words are equally likely. So the entropy is H = 2 bits, and the "
+        "perplexity 2^H = 4 is the number of choices. Press `Tab` to accept one: only the end of "
+        "the sentence can follow, and H is 0.",
+        "likes",
+        "complete",
+        {"text": "we drive "},
+        {"neural": {}},
+    ),
+    Stop(
+        "Longer contexts",
+        "To write, a model draws a token and goes on. A unigram model sees no context, so its "
+        "sample is a heap of words. Press `n` for bigrams, then trigrams, and see it make more "
+        "sense and copy more. `^G` draws again.",
+        "sotu",
+        "complete",
+        {"text": "we ", "strategy": "temperature", "values": {"temperature": 1.0}},
+        _ngrams(1, "mle"),
+    ),
+    Stop(
         "Decoding",
-        "To write, a model picks a token and goes on. Greedy takes the likeliest; top-k and top-p "
-        "cut off the tail and draw from the rest. Press `→` for the next strategy, `+` or `-` for "
-        "its setting, and `Tab` to accept a token.",
+        "There are other ways to pick a token. Greedy takes the likeliest; top-k and top-p cut "
+        "off the tail and draw from the rest. Press `←` or `→` for another strategy, `+` or `-` "
+        "for its setting, and `Tab` to accept a token.",
         "sotu",
         "complete",
         {"text": "the state of the union is "},
@@ -142,7 +180,7 @@ STOPS = [
         "Analogies",
         "He is to his as she is to what? The answer is the word nearest his − he + she, and the "
         "map draws both steps. Press `/` for another, or `E` to score the vectors on WordSim-353. "
-        "After the tour, `^O` opens a text of your own.",
+        "For homework, `O` takes sentences of your own.",
         "sotu",
         "vectors",
         {"text": "he : his :: she", "beside": "Map"},

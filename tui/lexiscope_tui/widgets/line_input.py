@@ -2,6 +2,7 @@
 
 from rich.highlighter import Highlighter
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.suggester import SuggestionReady
@@ -39,9 +40,16 @@ class LineInput(Input):
     }
     """
 
+    line_break = " "
+    """What stands between pasted lines."""
+
     def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None) -> None:
         super().__init__(value, placeholder, _Visible(), select_on_focus=False, compact=True, id=id)
         self.cursor_blink = False
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Textual would keep only the first line."""
+        event.text = self.line_break.join(event.text.splitlines())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """One line does not scroll, so those keys are left to the pane."""

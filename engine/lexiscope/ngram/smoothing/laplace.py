@@ -14,7 +14,7 @@ class Laplace(Method):
     single_order = True
 
     def terms(self, n: int, contexts: I64, rows: I64) -> Terms:
-        alpha, size = self.smoothing.alpha or 1.0, self.vocabulary_size
+        alpha, size = self.smoothing.alpha or USUAL_ALPHA[smoothing.method], self.vocabulary_size
         count = self.counts.column(n).take(rows)
         total = self.counts.tally(n, contexts).total  # with no order below, pruned counts are gone
         denominator = np.add(total, alpha * size)

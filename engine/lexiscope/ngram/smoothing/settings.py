@@ -10,6 +10,8 @@ MethodName = Literal[
     "mle", "laplace", "interpolation", "katz", "stupid-backoff", "witten-bell", "kneser-ney"
 ]
 METHOD_NAMES: tuple[MethodName, ...] = get_args(MethodName)
+USUAL_ALPHA = {"laplace": 1.0, "stupid-backoff": 0.4}
+"""For the methods that have one."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Smoothing:
         methods = ", ".join(METHOD_NAMES)
         require(self.method in METHOD_NAMES, f"--smoothing must be one of {methods}.")
         if self.alpha is not None:
-            takes_alpha = self.method in ("laplace", "stupid-backoff")
+            takes_alpha = self.method in USUAL_ALPHA
             require(takes_alpha, "--alpha goes with --smoothing laplace or stupid-backoff.")
             require(1e-12 <= self.alpha <= 1e12, "--alpha must be from 1e-12 to 1e12.")
         if self.lambdas is not None:

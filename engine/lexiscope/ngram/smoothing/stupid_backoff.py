@@ -11,7 +11,7 @@ from lexiscope.native.arrays import F64, I64, sum_runs
 from lexiscope.ngram.counts import NgramCounts
 from lexiscope.ngram.estimator import Terms, ratio
 from lexiscope.ngram.smoothing.backoff import BackOff, PerContext
-from lexiscope.ngram.smoothing.settings import Smoothing
+from lexiscope.ngram.smoothing.settings import USUAL_ALPHA, Smoothing
 
 
 class StupidBackoff(BackOff):
@@ -20,7 +20,7 @@ class StupidBackoff(BackOff):
 
     def __init__(self, counts: NgramCounts, order: int, smoothing: Smoothing) -> None:
         super().__init__(counts, order, smoothing)
-        self.alpha = smoothing.alpha or 0.4
+        self.alpha = smoothing.alpha or USUAL_ALPHA[smoothing.method]
         self._sum = PerContext(counts, self._sum_of_scores)
         self._sum_below = PerContext(counts, self._sum_of_shorter)
 

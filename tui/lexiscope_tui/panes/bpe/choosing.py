@@ -21,6 +21,8 @@ class Named:
 
     @staticmethod
     def settings() -> list[Setting]:
+        from lexiscope.tokenize.bpe.splits import SPLITS
+
         return [
             Setting("name", "Tokenizer", "", "A file, or a name such as openai-community/gpt2."),
             Setting(
@@ -28,7 +30,7 @@ class Named:
                 "Split",
                 _OWN,
                 "Only a .tiktoken file needs to be told.",
-                (_OWN, "o200k", "cl100k", "gpt2"),
+                (_OWN, *SPLITS),
             ),
         ]
 

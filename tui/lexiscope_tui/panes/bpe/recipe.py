@@ -13,8 +13,7 @@ from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.training import trained
 from lexiscope_tui.workspace import Commands, InUse
 
-_LESSON_MERGES = 9
-_MERGES = 8000
+_MERGES, _LESSON_MERGES, _LECTURES_MERGES = 8000, 50, 9
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,9 @@ class Recipe:
 
     @classmethod
     def first_for(cls, text: OpenText) -> Recipe:
-        return cls(_LESSON_MERGES, "char") if text.is_lesson else cls()
+        if not text.is_lesson:
+            return cls()
+        return cls(_LECTURES_MERGES if text.sources == ("low",) else _LESSON_MERGES, "char")
 
     @classmethod
     def from_answers(cls, answers: Answers) -> Recipe:
@@ -55,6 +56,8 @@ class Recipe:
 
     @property
     def settings(self) -> list[Setting]:
+        from lexiscope.tokenize.bpe.splits import SPLITS
+
         return [
             Setting("merges", "Merges", self.merges, "Each adds one token to the vocabulary."),
             Setting(
@@ -69,7 +72,13 @@ class Recipe:
                 "Split",
                 self.split,
                 "At byte level, the pattern that cuts text into pieces before any merge.",
-                ("o200k", "cl100k", "gpt2"),
+                tuple(SPLITS),
             ),
-            Setting("case", "Case", "fold" if self.lowercase else "keep", "", ("keep", "fold")),
+            Setting(
+                "case",
+                "Case",
+                "fold" if self.lowercase else "keep",
+                "Folding makes the text lower case first.",
+                ("keep", "fold"),
+            ),
         ]

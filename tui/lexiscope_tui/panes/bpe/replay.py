@@ -14,7 +14,7 @@ from lexiscope.errors import require
 from lexiscope_tui.dialogs.form import Answers, Setting
 from lexiscope_tui.panes.base import Pane, View
 from lexiscope_tui.panes.bpe.compression import Comparison, Curve
-from lexiscope_tui.panes.bpe.step import Merges, Rivals, Sentence, StepLine, Words
+from lexiscope_tui.panes.bpe.step import Merges, NextPairs, Sentence, StepLine, Words
 from lexiscope_tui.panes.bpe.tokens import MergeTree, Vocabulary
 from lexiscope_tui.widgets.line_input import Field
 from lexiscope_tui.widgets.table import Table
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from lexiscope.tokenize.bpe.history import History
 
 _VIEWS = ("words", "tokens", "sizes")
-_EXAMPLES = ("Tokenizers read odd words.", "lowest")
+_EXAMPLE, _LECTURES_EXAMPLE = "Tokenizers read odd words.", "lowest"
 _FEW_STEPS = 50
 
 
@@ -35,7 +35,7 @@ class ReplayPane(Pane):
     ReplayPane #merges { width: 23; max-width: 40%; }
     .-wide ReplayPane #merges { width: 44; }
     ReplayPane Words { width: 8fr; margin-right: 2; }
-    ReplayPane Rivals { width: 7fr; }
+    ReplayPane NextPairs { width: 7fr; }
     .-tall ReplayPane #words, .-tall ReplayPane #tokens { margin-bottom: 1; }
     ReplayPane #words, ReplayPane #tokens, ReplayPane .sizes { display: none; }
     ReplayPane.-words #words, .-tall ReplayPane #words,
@@ -53,7 +53,7 @@ class ReplayPane(Pane):
         super().__init__(name)
         self.add_class(f"-{_VIEWS[0]}")
         self._heading, self._merges, self._sentence = StepLine(), Merges(), Sentence()
-        self._words, self._rivals = Words(), Rivals()
+        self._words, self._pairs = Words(), NextPairs()
         self._vocabulary, self._tree = Vocabulary(), MergeTree()
         self._curve, self.comparison = Curve(), Comparison()
         self._own = Field("Try ›", placeholder="a sentence of your own", id="sentence")
@@ -69,7 +69,7 @@ class ReplayPane(Pane):
             yield self._heading
             with Horizontal():
                 with Vertical(id="views"):
-                    yield Horizontal(self._words, self._rivals, id="words")
+                    yield Horizontal(self._words, self._pairs, id="words")
                     found = Vertical(self._vocabulary, self._find, id="found")
                     yield Horizontal(found, self._tree, id="tokens")
                     yield self._curve
@@ -80,8 +80,10 @@ class ReplayPane(Pane):
 
     def replay(self, history: History, step: int) -> None:
         self._history, self._only_changed = history, not history.is_small
-        if self._own.input.value in ("", *_EXAMPLES):
-            self._own.input.set_text(_EXAMPLES[self.workspace.text.is_lesson])
+        if self._own.input.value in ("", _EXAMPLE, _LECTURES_EXAMPLE):
+            text = self.workspace.text
+            usual = "" if text.is_lesson else _EXAMPLE  # most of it would be <UNK>
+            self._own.input.set_text(_LECTURES_EXAMPLE if text.sources == ("low",) else usual)
         self._merges.present(history, step)
         self._go(step)
         self._show_tokens()
@@ -143,7 +145,7 @@ class ReplayPane(Pane):
         history, step = self.history, self.step
         self._heading.present(history, step, self._playing)
         self._words.present(history, step, self._only_changed)
-        self._rivals.present(history, step)
+        self._pairs.present(history, step)
         self._curve.present(history, step)
         self._sentence.present(history, step, self._own.input.value)
         if not self._find.input.value:

@@ -1,4 +1,4 @@
-"""One step of a replay: its merge, the words that it changed, the rivals for the next."""
+"""One step of a replay: its merge, the words that it changed, and the pairs that stand next."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from lexiscope.native.arrays import I64
     from lexiscope.tokenize.bpe.history import History
 
-_RIVALS = 40
+_MOST_PAIRS = 40
 
 
 def pair_text(left: str, right: str) -> Text:
@@ -109,7 +109,7 @@ class Words(Table):
         return self._history.word(int(self._which[self.cursor]))
 
 
-class Rivals(Panel):
+class NextPairs(Panel):
     """The pairs that stand after a step. A mark shows the one that the next merge takes."""
 
     def __init__(self) -> None:
@@ -117,7 +117,7 @@ class Rivals(Panel):
 
     def present(self, history: History, step: int) -> None:
         def draw(width: int, height: int) -> list[Text]:
-            pairs = history.next_pairs(step, min(max(height - 1, 1), _RIVALS))
+            pairs = history.next_pairs(step, min(max(height - 1, 1), _MOST_PAIRS))
             if not pairs:
                 return [line(("  No pair is left.", QUIET))]
             texts = [pair_text(pair.left, pair.right) for pair in pairs]
@@ -178,7 +178,7 @@ class Sentence(Panel):
 
     def present(self, history: History, step: int, text: str) -> None:
         ids = history.encode(step, text)
-        total = line((counted(len(ids), "token"), QUIET))
+        total = line((counted(len(ids), "token") if ids else "", QUIET))
 
         def draw(width: int, height: int) -> list[Text]:
             shown = ids[: width * height]
@@ -192,7 +192,8 @@ class Sentence(Panel):
                     rows.append((line(), line()))
                 rows[-1][0].append_text(line(fit(token, cells), ("│", QUIET)))
                 rows[-1][1].append_text(line((f"{number:<{cells}} ", QUIET)))
-            first, *rest = (each for row in rows for each in row)
-            return [spread(first, total, width), *rest]
+            first, second, *rest = (each for row in rows for each in row)
+            label = line(("ids" * bool(ids), QUIET))
+            return [spread(first, total, width), spread(second, label, width), *rest]
 
         self.show(draw)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from lexiscope.decode.decoding import Decoded
     from lexiscope.language.distribution import Distribution
 
-_MOST = 200
+_MOST, _SHORT = 200, 9
 _TOKEN_WIDTH, _FIGURE_WIDTH, _PLAIN_WIDTH, _BAR_WIDTH = 12, 5, 8, 12
 
 
@@ -68,7 +68,8 @@ class Candidates(Table):
             ["kept", "", *map(self._kept, self._decoded.values())],
             ["entropy", f"{self.entropy:.1f}", *entropies],
         )
-        self.footers = [[line((cell, QUIET)) for cell in row] for row in footers]
+        rows = footers[:1] if 0 < self.size.height < _SHORT else footers  # room to see a cut
+        self.footers = [[line((cell, QUIET)) for cell in row] for row in rows]
         self.set_source(len(self.ids), self._rows, cursor=None)
 
     def on_resize(self) -> None:

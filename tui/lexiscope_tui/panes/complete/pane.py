@@ -7,14 +7,11 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.timer import Timer
 
 import lexiscope as lx
-from lexiscope.progress import Progress
-from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.panes.base import View
-from lexiscope_tui.panes.complete.continuing import continued
-from lexiscope_tui.panes.complete.samples import TOKENS, Sample
+from lexiscope_tui.panes.complete.sampler import Sampler
+from lexiscope_tui.panes.complete.samples import TOKENS
 from lexiscope_tui.panes.complete.side import Side
 from lexiscope_tui.panes.complete.strategies import Strategy, strategies
 from lexiscope_tui.panes.rivals import TwoModelPane, both
@@ -26,7 +23,6 @@ if TYPE_CHECKING:
     from lexiscope_tui.export import Export
 
 _NEWLINE = "↵"
-_SECONDS_BEFORE_SAMPLING = 0.12
 _FIRST_STRATEGY = 3
 
 
@@ -44,6 +40,7 @@ class CompletePane(TwoModelPane):
         penalty R       p^R for each token that is already in the text
         beam N          draw nothing: search N texts at once for the likeliest
         entropy         H = −Σ p log₂ p, the model's doubt in bits
+        perplexity      2^H, the number of equal choices with as much doubt
 
     A half-typed word narrows the candidates to the tokens that begin so. In the samples, runs of
     six tokens or more that the corpus has word for word are underlined: raise the order with n,
@@ -52,7 +49,7 @@ class CompletePane(TwoModelPane):
     FOCUS = "#prompt"
     SCOPED_CSS = False  # some rules begin with the screen's size
     DEFAULT_CSS = """
-    CompletePane > Field { margin-bottom: 1; }
+    .-tall CompletePane > Field { margin-bottom: 1; }
     CompletePane #second { display: none; margin-left: 1; }
     CompletePane.-two #second { display: block; }
     CompletePane Why, CompletePane Samples { height: 3; }
@@ -84,14 +81,13 @@ class CompletePane(TwoModelPane):
             "›", placeholder="Start a sentence, or press Tab for the likeliest start", id="prompt"
         )
         self._field, self._input = field, field.input
+        self._input.line_break = _NEWLINE
         self._first, self._second = (Side(self._strategies, id) for id in ("first", "second"))
         self._candidates, self._second.candidates.can_focus = self._first.candidates, False
         self._second.candidates.empty = "This model never saw these last words."
         self._sides: dict[Side, lx.LanguageModel] = {}
         self._choose_strategy(_FIRST_STRATEGY)
-        self._indexed: OpenText | None = None
-        self._seed = 1
-        self._sampling_timer: Timer | None = None
+        self._sampler = Sampler(self, self._strategies)
 
     def compose(self) -> ComposeResult:
         yield self._field
@@ -108,7 +104,7 @@ class CompletePane(TwoModelPane):
     def show_models(self, first: InUse, second: InUse | None) -> None:
         self._sides = dict(zip((self._first, self._second), both(first, second), strict=False))
         self._first.label, self._second.label = (first.label, second.label) if second else ("", "")
-        self._first.completion = self._indexed = None
+        self._first.completion = self._sampler.indexed = None
         self._current()
 
     def visit(self, text: str) -> None:
@@ -123,11 +119,11 @@ class CompletePane(TwoModelPane):
             "cursor": self._candidates.cursor,
             "strategy": self.strategy.setting,
             "values": {each.setting: each.value for each in self._strategies},
-            "seed": self._seed,
+            "seed": self._sampler.seed,
         }
 
     def show_view(self, view: View) -> None:
-        self._seed = view.get("seed", self._seed)
+        self._sampler.seed = view.get("seed", self._sampler.seed)
         for index, each in enumerate(self._strategies):
             each.value = view.get("values", {}).get(each.setting, each.value)
             if each.setting == view.get("strategy"):
@@ -198,9 +194,8 @@ class CompletePane(TwoModelPane):
         self._sample_soon()
 
     def action_resample(self) -> None:
-        self._seed += 1
-        self._first.samples.expect_others()
-        self._sample()
+        self._sampler.seed += 1
+        self._sample_soon()
 
     def action_follow(self) -> None:
         self._current()
@@ -224,7 +219,7 @@ class CompletePane(TwoModelPane):
         known = self._first.completion
         if known and known.settled + known.partial == self.text:
             return known
-        self.drop_job("samples")  # first, since it would compete for the cores
+        self._sampler.stop()  # first, since it would compete for the cores
         completions = [side.complete(model, self.text) for side, model in self._sides.items()]
         self._show_choice()
         self._sample_soon()
@@ -246,52 +241,4 @@ class CompletePane(TwoModelPane):
             side.candidates.chosen = side.samples.chosen = index
 
     def _sample_soon(self) -> None:
-        """Sampling waits for a pause in the typing, which it would slow."""
-        self.drop_job("samples")
-        for side in self._sides:
-            side.samples.expect_others()
-        if self._sampling_timer:
-            self._sampling_timer.stop()
-        self._sampling_timer = self.set_timer(_SECONDS_BEFORE_SAMPLING, self._sample)
-
-    def _sample(self) -> None:
-        if not self.is_ready:
-            return
-        text, seed, typed = self.workspace.text, self._seed, len(self.text.rstrip(" "))
-        decodings = {i: self._strategies[i].decoding for i in self._first.samples.wanted}
-        completions = {side: side.completion for side in self._sides if side.completion}
-
-        def work(progress: Progress) -> dict[Side, dict[int, Sample]]:
-            return {
-                side: {
-                    i: continued(completion, each, seed, text, typed, progress)
-                    for i, each in decodings.items()
-                }
-                for side, completion in completions.items()
-            }
-
-        def show(drawn: dict[Side, dict[int, Sample]]) -> None:
-            for side, samples in drawn.items():
-                side.samples.show_samples(typed, samples)
-            self._index_once()
-
-        self.job("", work, show, key="samples")
-
-    def _index_once(self) -> None:
-        """A file opened alone has nothing to do with the default corpus, unless it came of it."""
-        text, models = self.workspace.text, list(self._sides.values())
-        if text.has("index") or text is self._indexed:
-            return
-        self._indexed = text
-        doubtful = bool(self.in_use and self.in_use.path) and text.sources == OpenText().sources
-
-        def work(progress: Progress) -> None:
-            if not doubtful or any(model.was_trained_on(text.corpus(progress)) for model in models):
-                text.index(progress)
-            progress.notes.clear()
-
-        def done(_: None) -> None:
-            if text.has("index"):
-                self._sample()
-
-        self.desk.job("index", "Looking for copied text", work, done)
+        self._sampler.draw_soon(list(self._sides), self.text)

@@ -11,6 +11,7 @@ import lexiscope as lx
 from lexiscope_tui.panes.complete.candidates import Candidates
 from lexiscope_tui.panes.complete.samples import Samples
 from lexiscope_tui.panes.complete.strategies import Strategy
+from lexiscope_tui.panes.figures import perplexity
 from lexiscope_tui.panes.why import Why
 
 if TYPE_CHECKING:
@@ -59,5 +60,6 @@ class Side(Container):
         if self.label:
             self.candidates.set_title(self.label)
         else:
-            note = f"entropy {self.candidates.entropy:.1f} bits{matched}"
-            self.candidates.set_title(f"Next token{begun}", note)
+            doubt = f"entropy {distribution.entropy:.1f} bits"
+            choices = "" if begun else f" · perplexity {perplexity(distribution.perplexity)}"
+            self.candidates.set_title(f"Next token{begun}", doubt + choices + matched)

@@ -1,19 +1,59 @@
-"""Beside the table: one n-gram under every smoothing method, and the counts of counts."""
+"""Beside the table: an n-gram's formula, its value under every method, and the counts of counts."""
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
+from textual.containers import Vertical
 
 import lexiscope as lx
+from lexiscope.ngram.explain import explain
 from lexiscope.ngram.smoothing.settings import METHOD_NAMES
 from lexiscope.progress import Progress
 from lexiscope_tui.look import ACCENT, BAD, KEY, QUIET, line, probability
+from lexiscope_tui.panes.base import Pane
 from lexiscope_tui.panes.recipe import Recipe
-from lexiscope_tui.panes.why import spelled
+from lexiscope_tui.panes.why import Why, spelled
 from lexiscope_tui.widgets.bars import Bar
 from lexiscope_tui.widgets.table import Column, Row, Table
 
 _NO_COUNTS = "This model has probabilities only, with no counts."
+
+
+class Details(Vertical):
+    """A roomy screen shows all three panels. Any other hides those with the class `-away`."""
+
+    def __init__(self, pane: Pane) -> None:
+        self._pane = pane
+        self._why, self._methods, self._spectrum = Why("Why"), Methods(), CountsOfCounts()
+        self._panels = [self._why, self._methods, self._spectrum]
+        super().__init__(*self._panels, id="details")
+        self.bring_up("Why")
+
+    def bring_up(self, name: str) -> None:
+        self.in_front = name
+        for panel in self._panels:
+            panel.set_class(type(panel).__name__ != name, "-away")
+
+    def turn(self) -> None:
+        names = [type(panel).__name__ for panel in self._panels]
+        self.bring_up(names[(names.index(self.in_front) + 1) % len(names)])
+
+    def forget_model(self) -> None:
+        self._methods.forget()
+
+    def present(self, model: lx.NgramModel, ids: list[int]) -> None:
+        context = np.array(ids[:-1], np.uint32)
+        self._why.explain(
+            explain(model.estimator, model.vocabulary, context, ids[-1]) if ids else None
+        )
+        if ids:
+            self._spectrum.show_order(model, len(ids))
+        if self.in_front == "Methods" or self._pane.is_roomy:
+            show = partial(self._methods.show_rows, model.vocabulary.texts(ids))
+            measure = partial(self._methods.measure, model, ids)
+            self._pane.job("Trying each method", measure, show, key="methods")
 
 
 class Methods(Table):

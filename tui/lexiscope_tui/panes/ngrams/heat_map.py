@@ -11,7 +11,7 @@ from textual.message import Message
 import lexiscope as lx
 from lexiscope.ngram.rows import NgramRow, bigram_grid
 from lexiscope_tui.literal import token_label
-from lexiscope_tui.look import ACCENT, BAD, KEY, PLAIN, QUIET, SELECTED, line, probability
+from lexiscope_tui.look import ACCENT, KEY, PLAIN, QUIET, SELECTED, line, probability
 from lexiscope_tui.panes.ngrams.query import pattern_of
 from lexiscope_tui.widgets.fitting import fit
 from lexiscope_tui.widgets.panel import Panel
@@ -38,9 +38,10 @@ class HeatMap(Panel, can_focus=True):
         self._levels: list[float] = []
         self._row = self._column = 0
 
-    @property
-    def cell(self) -> NgramRow | None:
-        return self.grid[self._row][self._column] if self.grid else None
+    def ngram(self, model: lx.NgramModel) -> list[int]:
+        """The ids of the cell under the cursor."""
+        tokens = self.grid[self._row][self._column].tokens if self.grid else ()
+        return [model.start_id if token == "<s>" else model.token_id(token) for token in tokens]
 
     def show_words(self, model: lx.NgramModel, words: str) -> None:
         """With no words, it takes the commonest."""
@@ -90,7 +91,7 @@ class HeatMap(Panel, can_focus=True):
 
     def _cell(self, row: NgramRow, chosen: bool, width: int) -> Text:
         shade = _SHADES[bisect(self._levels, row.prob)] * 2
-        style = BAD if not row.prob else QUIET if row.count == 0 else PLAIN
+        style = QUIET if row.count == 0 else PLAIN
         figure = (probability(row.prob), KEY + SELECTED if chosen else style)
         return fit(line((shade, ACCENT), figure), width)
 

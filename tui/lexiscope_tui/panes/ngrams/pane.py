@@ -6,22 +6,19 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import ClassVar
 
-import numpy as np
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Vertical
+from textual.containers import Container
 
 import lexiscope as lx
-from lexiscope.language.markers import parse_pattern, parse_phrase
-from lexiscope.ngram.explain import explain
+from lexiscope.language.markers import parse_phrase
 from lexiscope_tui.export import Export
 from lexiscope_tui.panes.base import View
 from lexiscope_tui.panes.language import LanguagePane
-from lexiscope_tui.panes.ngrams.details import CountsOfCounts, Methods
+from lexiscope_tui.panes.ngrams.details import Details
 from lexiscope_tui.panes.ngrams.heat_map import HeatMap
-from lexiscope_tui.panes.ngrams.query import COLLOCATIONS, SORTS, Query, pattern_of, phrase_of
+from lexiscope_tui.panes.ngrams.query import SORTS, Query, pattern_of, phrase_of
 from lexiscope_tui.panes.ngrams.rows import NgramRows
-from lexiscope_tui.panes.why import Why
 from lexiscope_tui.reproducing import commands_for
 from lexiscope_tui.widgets.line_input import Field
 from lexiscope_tui.workspace import Commands
@@ -80,16 +77,11 @@ class NgramsPane(LanguagePane):
         super().__init__(name)
         self._query, self._words = Query(), ""
         self._field = Field("/", placeholder=_FILTER_HINT)
-        self._rows, self._map = NgramRows(self._sort_rest), HeatMap()
-        self._why, self._methods, self._spectrum = Why("Why"), Methods(), CountsOfCounts()
-        self._details = [self._why, self._methods, self._spectrum]
+        self._rows, self._map, self._details = NgramRows(self), HeatMap(), Details(self)
 
     def compose(self) -> ComposeResult:
         yield self._field
-        for panel in self._details[1:]:
-            panel.add_class("-away")
-        with Container(classes="body"):
-            yield from (self._rows, self._map, Vertical(*self._details, id="details"))
+        yield Container(self._rows, self._map, self._details, classes="body")
 
     def prepare(self) -> None:
         if self.in_use and not isinstance(self.in_use.model, lx.NgramModel):
@@ -98,20 +90,15 @@ class NgramsPane(LanguagePane):
             super().prepare()
 
     def show_model(self, fresh: bool) -> None:
-        self._methods.forget()
+        self._details.forget_model()
         if fresh:
             self._rows.show_nothing("")
             self._query = replace(self._query, unseen=self.workspace.text.is_lesson)
-            self._field.input.placeholder = _MAP_HINT if self._on_map else self._filter_hint
+            self._field.input.placeholder = self._hint
         self._ask(self._query, 0 if fresh else self._rows.cursor)
 
     def visit(self, text: str) -> None:
         self._follow(parse_phrase(self.model.tokenizer, text))
-
-    def _follow(self, context: list[int]) -> None:
-        kept = context[max(len(context) - self.model.order + 1, 0) :]
-        self._show_map(False)
-        self._ask(self._query.after(pattern_of(self.model, kept)))
 
     def selection(self) -> str:
         return phrase_of(self.model, self._ngram)
@@ -122,14 +109,12 @@ class NgramsPane(LanguagePane):
             "cursor": self._rows.cursor,
             "map": self._on_map,
             "words": self._words,
-            "details": type(self._details[0]).__name__,
+            "details": self._details.in_front,
         }
 
     def show_view(self, view: View) -> None:
         self._words = view.get("words", "")
-        shown = [type(panel).__name__ for panel in self._details]
-        for _ in range(shown.index(view.get("details", shown[0]))):
-            self.action_detail()
+        self._details.bring_up(view.get("details", self._details.in_front))
         query = replace(self._query, **view.get("query", {}))
         self._restore(query, view.get("cursor", 0), view.get("map", False))
 
@@ -180,15 +165,10 @@ class NgramsPane(LanguagePane):
         self.take_focus()
 
     def action_length(self, step: int) -> None:
-        spelled = len(parse_pattern(self.model.tokenizer, self._query.pattern))
-        order = min(max(self._query.order, spelled), self.model.order) + step
-        if order > self.model.order:
-            self.tell(f"The model's order is {self.model.order}. Press n to raise it.")
-        elif order >= 1:
-            text = self._query.text
-            if spelled > order:
-                text = " ".join(self._query.pattern.split(" ")[:order])
-            self._ask(replace(self._query, text=text, order=order))
+        try:
+            self._ask(self._query.lengthened(self.model, step))
+        except lx.SettingError as limit:
+            self.tell(str(limit))
 
     def action_drill(self) -> None:
         """Into what follows, while the model has a longer order; then out to the corpus."""
@@ -209,9 +189,7 @@ class NgramsPane(LanguagePane):
 
     def action_sort(self) -> None:
         def chosen(index: int) -> None:
-            sort = list(SORTS)[index]
-            order = 2 if sort in COLLOCATIONS else self._query.order
-            self._ask(replace(self._query, sort=sort, order=order, reverse=False))
+            self._ask(self._query.sorted_by(list(SORTS)[index]))
 
         self.choose("Sort by", list(SORTS.values()), chosen, list(SORTS).index(self._query.sort))
 
@@ -228,9 +206,7 @@ class NgramsPane(LanguagePane):
         self._ask(self._query, self._rows.cursor)
 
     def action_detail(self) -> None:
-        self._details.append(self._details.pop(0))
-        for place, panel in enumerate(self._details):
-            panel.set_class(place > 0, "-away")
+        self._details.turn()
         self._show_details()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -245,21 +221,25 @@ class NgramsPane(LanguagePane):
         return self.has_class("-map")
 
     @property
-    def _filter_hint(self) -> str:
+    def _hint(self) -> str:
+        if self._on_map:
+            return _MAP_HINT
         return _LESSON_HINT if self.workspace.text.is_lesson else _FILTER_HINT
 
     @property
     def _ngram(self) -> list[int]:
-        if not self._on_map:
-            return self._rows.ngram
-        tokens = self._map.cell.tokens if self._map.cell else ()
-        return [self.model.start_id if t == "<s>" else self.model.token_id(t) for t in tokens]
+        return self._map.ngram(self.model) if self._on_map else self._rows.ngram
 
     def _show_map(self, shown: bool) -> None:
         self.set_class(shown, "-map")
-        self._field.input.placeholder = _MAP_HINT if shown else self._filter_hint
+        self._field.input.placeholder = self._hint
         self._field.input.set_text(self._words if shown else self._query.text)
         self.take_focus()
+
+    def _follow(self, context: list[int]) -> None:
+        kept = context[max(len(context) - self.model.order + 1, 0) :]
+        self._show_map(False)
+        self._ask(self._query.after(pattern_of(self.model, kept)))
 
     def _restore(self, query: Query, cursor: int, on_map: bool) -> None:
         self._query = query
@@ -291,29 +271,5 @@ class NgramsPane(LanguagePane):
                 "Listing n-grams", partial(query.table, model), show, key="table", failed=refuse
             )
 
-    def _sort_rest(self, table: lx.NgramTable) -> None:
-        def ended(finished: bool) -> None:
-            if table is self._rows.table:
-                self._rows.sorting_ended(finished)
-                self._show_details()
-
-        self.job(
-            f"Sorting {len(table):,} rows",
-            lambda progress: table.sort_fully(),
-            lambda _: ended(True),
-            key="sort",
-            failed=lambda _: ended(False),
-        )
-
     def _show_details(self) -> None:
-        model, ids = self.model, self._ngram
-        context = np.array(ids[:-1], np.uint32)
-        self._why.explain(
-            explain(model.estimator, model.vocabulary, context, ids[-1]) if ids else None
-        )
-        if ids:
-            self._spectrum.show_order(model, len(ids))
-        if self._details[0] is self._methods or self.is_roomy:
-            show = partial(self._methods.show_rows, model.vocabulary.texts(ids))
-            measure = partial(self._methods.measure, model, ids)
-            self.job("Trying each method", measure, show, key="methods")
+        self._details.present(self.model, self._ngram)

@@ -83,6 +83,20 @@ class Query:
             if value not in (None, "") and value is not False and (name, value) != ("min-count", 1)
         ]
 
+    def lengthened(self, model: lx.NgramModel, step: int) -> Query:
+        """Longer or shorter n-grams. A pattern that is then too long loses its end."""
+        spelled = len(parse_pattern(model.tokenizer, self.pattern))
+        order = max(min(max(self.order, spelled), model.order) + step, 1)
+        require(order <= model.order, f"The model's order is {model.order}. Press n to raise it.")
+        if spelled <= order:
+            return replace(self, order=order)
+        bounds = (sign + digits for sign, digits in _BOUND.findall(self.text))
+        return replace(self, order=order, text=" ".join([*self.pattern.split()[:order], *bounds]))
+
+    def sorted_by(self, sort: Sort) -> Query:
+        order = 2 if sort in COLLOCATIONS else self.order
+        return replace(self, sort=sort, order=order, reverse=False)
+
     def after(self, phrase: str) -> Query:
         """What follows a phrase."""
         return replace(self, text=f"{phrase} *", order=1, sort="count", reverse=False)

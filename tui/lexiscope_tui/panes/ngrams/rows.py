@@ -1,13 +1,12 @@
 """The table of n-grams, which may have tens of millions of rows."""
 
-from collections.abc import Callable
-
 from rich.text import Text
 
 import lexiscope as lx
 from lexiscope.ngram.rows import NgramRow, Sort, measure_ngrams
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import BAD, PLAIN, QUIET, STRONG, counted, line, probability
+from lexiscope_tui.panes.base import Pane
 from lexiscope_tui.panes.ngrams.query import COLLOCATIONS, SORTS
 from lexiscope_tui.panes.why import spelled
 from lexiscope_tui.widgets.bars import Bar
@@ -17,13 +16,13 @@ _SORTED_AT_ONCE = 2000
 
 
 class NgramRows(Table):
-    """`sort_rest` is called when the user first scrolls past the rows that come sorted."""
+    """Its first rows come sorted. The rest are sorted once the user scrolls that far."""
 
     table: lx.NgramTable | None = None
 
-    def __init__(self, sort_rest: Callable[[lx.NgramTable], object]) -> None:
+    def __init__(self, pane: Pane) -> None:
         super().__init__(title="N-grams", id="rows")
-        self._sort_rest = sort_rest
+        self._pane = pane
         self._sort: Sort = "count"
         self._sorted = self._sorting = False
 
@@ -48,10 +47,6 @@ class NgramRows(Table):
         self.set_title("N-grams")
         self.set_rows([])
 
-    def sorting_ended(self, finished: bool) -> None:
-        self._sorted, self._sorting = finished, False
-        self.set_source(self.count, self._rows, self.cursor if finished else 0)
-
     @property
     def ngram(self) -> list[int]:
         """The ids of the row under the cursor, if it is known yet."""
@@ -59,6 +54,21 @@ class NgramRows(Table):
             return []
         ids: list[int] = self.table.ngrams(self.cursor, self.cursor + 1)[0].tolist()
         return ids
+
+    def _sort_rest(self, table: lx.NgramTable) -> None:
+        def ended(finished: bool) -> None:
+            if table is self.table:
+                self._sorted, self._sorting = finished, False
+                self.set_source(self.count, self._rows, self.cursor if finished else 0)
+                self.post_message(self.Highlighted(self, self.cursor))
+
+        self._pane.job(
+            f"Sorting {len(table):,} rows",
+            lambda progress: table.sort_fully(),
+            lambda _: ended(True),
+            key="sort",
+            failed=lambda _: ended(False),
+        )
 
     def _rows(self, start: int, stop: int) -> list[Row]:
         assert self.table

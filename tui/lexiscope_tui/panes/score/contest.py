@@ -12,15 +12,16 @@ from textual.containers import Container, Horizontal, Vertical
 
 import lexiscope as lx
 from lexiscope.progress import Progress
-from lexiscope_tui.dialogs.form import Answers, Setting
+from lexiscope_tui.dialogs.form import Answers
 from lexiscope_tui.export import Export
 from lexiscope_tui.faults import Guarded
 from lexiscope_tui.look import GOOD, QUIET, STRONG, line
 from lexiscope_tui.panes.base import View
+from lexiscope_tui.panes.figures import figure, perplexity
 from lexiscope_tui.panes.language import prime
+from lexiscope_tui.panes.score import network
 from lexiscope_tui.panes.score.experiment import SEED, TEST, Experiment, Result
 from lexiscope_tui.panes.score.plots import ByOrder, Curves
-from lexiscope_tui.panes.score.shading import figure
 from lexiscope_tui.reproducing import Script
 from lexiscope_tui.widgets.fitting import wrap
 from lexiscope_tui.widgets.panel import Panel
@@ -34,14 +35,6 @@ if TYPE_CHECKING:
 _UNASKED_BYTES = 30_000_000
 _COUNTING, _TRAINING = "contest/counts", "contest/neural"
 _INVITATION = "Among the models, press T to train a neural one and watch it learn."
-_NETWORK = {
-    "order": ("Order", "It predicts a token from the order − 1 before it."),
-    "dim": ("Dimensions", "Numbers in each token's embedding."),
-    "hidden": ("Hidden units", "The size of the hidden layer."),
-    "dropout": ("Dropout", "The share of units silenced at each step, against overfitting."),
-    "learning_rate": ("Learning rate", "Adam's step size. It halves when an epoch fails to help."),
-    "seed": ("Seed", "Picks the first weights and the order of the examples."),
-}
 _COLUMNS = [
     Column("  model", 23, grow=1),
     Column("perplexity", 10, align="right"),
@@ -64,8 +57,8 @@ class Contest(Guarded, Vertical):
         self.table = Table(_COLUMNS, "On held-out text", id="results")
         self.table.gap = 1
         self._by_order, self._curves = ByOrder(), Curves()
-        plots = Horizontal(self._by_order, self._curves, id="plots")
-        super().__init__(self._caption, Container(self.table, plots, id="findings"))
+        self._plots = Horizontal(self._by_order, self._curves, id="plots")
+        super().__init__(self._caption, Container(self.table, self._plots, id="findings"))
         self._experiment: Experiment | None = None
         self._results: list[Result] = []
         self._epochs: list[Epoch] = []
@@ -130,24 +123,12 @@ class Contest(Guarded, Vertical):
         self._pane.open_embeddings(*(each.used for each in results if each))
 
     def action_train(self) -> None:
-        from lexiscope.neural.settings import NeuralSettings
-
         def apply(answers: Answers) -> None:
-            epochs = answers.pop("epochs")
-            NeuralSettings(**answers)
-            if not 1 <= epochs <= 100_000:
-                raise lx.SettingError("Epochs must be from 1 to 100,000.")
-            self._settings, self._awaited = {**answers, "epochs": epochs}, ""
+            self._settings, self._awaited = network.checked(answers), ""
             self._train()
 
-        tiny = self._pane.workspace.text.is_lesson
-        given = {**vars(NeuralSettings()), "epochs": 100 if tiny else 8, **self._settings}
-        form = [
-            Setting(name, label, given[name], about) for name, (label, about) in _NETWORK.items()
-        ]
-        about = "Passes over the text, at most. It stops when validation no longer gains."
-        epochs = Setting("epochs", "Epochs", given["epochs"], about)
-        self._pane.ask("Train a neural model", [epochs, *form], apply)
+        form = network.form(self._settings, self._pane.workspace.text.is_lesson)
+        self._pane.ask("Train a neural model", form, apply)
 
     def on_table_highlighted(self) -> None:
         self._awaited = ""
@@ -246,7 +227,7 @@ class Contest(Guarded, Vertical):
         mark = next((sign for used, sign in marked if used and used.is_copy_of(result.used)), " ")
         return [
             line((mark, GOOD), " ", fit.name),
-            figure(fit.perplexity, 2 if fit.perplexity < 100 else 1),
+            perplexity(fit.perplexity),
             line((f"{fit.unknown_rate:.1%}", QUIET)),
             figure(fit.bits_per_byte, 3),
         ]
@@ -263,6 +244,7 @@ class Contest(Guarded, Vertical):
 
     def _plot(self) -> None:
         chosen, training = self.chosen, self._pane.desk.is_running_job(_TRAINING)
+        self._plots.display = bool(self._results)
         self._by_order.present(self._results, chosen)
         waiting = "Training. The curves start with the first epoch." if training else _INVITATION
         self._curves.present(list(self._epochs), waiting if self._results else "")

@@ -27,11 +27,12 @@ class ScorePane(TwoModelPane):
 
         P(w₁ … wₙ)      P(w₁) · P(w₂ | w₁) · … · P(</s> | w₁ … wₙ)
         surprisal       −log₂ P(w | h)
-        perplexity      2 to the mean surprisal
+        perplexity      P^(−1/N) = e^(−(ln P) / N) = 2^(mean surprisal)
         bits per byte   (surprisals + spelling of unknown words) ÷ bytes
 
     Sentences are ranked by bits per byte, since perplexity makes gibberish look likely when
-    <unk> is common.
+    <unk> is common. The last row takes them all as one test set. N counts the tokens, each </s> too.
+    For homework, O takes the training sentences, and the test sentences can be pasted here.
 
     Any model does well on the text that it was trained on. So Tab splits the corpus, trains
     every model anew on one part, tunes it on a second and tests it on a third. ● marks the
@@ -40,7 +41,7 @@ class ScorePane(TwoModelPane):
     FOCUS = "#sentence"
     SCOPED_CSS = False  # some rules begin with the screen's size
     DEFAULT_CSS = """
-    ScorePane Field { margin-bottom: 1; }
+    .-tall ScorePane Field { margin-bottom: 1; }
     ScorePane #readings { height: 10; max-height: 56%; }
     ScorePane Why { height: 3; }
     ScorePane #second { display: none; margin-left: 2; }
@@ -50,7 +51,8 @@ class ScorePane(TwoModelPane):
 
     ScorePane Contest, ScorePane.-models Sentences { display: none; }
     ScorePane.-models Contest { display: block; }
-    ScorePane #caption { height: 2; padding-left: 2; }
+    ScorePane #caption { height: 1; padding-left: 2; }
+    .-tall ScorePane #caption { height: 2; }
     ScorePane #findings { layout: horizontal; }
     ScorePane #results { width: 44; margin-right: 1; }
     .-wide ScorePane #results { width: 60; }

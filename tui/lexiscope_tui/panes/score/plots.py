@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lexiscope_tui.look import ACCENT, QUIET, SECOND
+from lexiscope_tui.panes.figures import perplexity
 from lexiscope_tui.panes.score.experiment import ORDER, Result
-from lexiscope_tui.panes.score.shading import figure
 from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.widgets.plot import Plot, Series
 
@@ -56,7 +56,7 @@ class Curves(Panel):
             self.say(otherwise)
             return
         numbers, training, validation = map(list, zip(*epochs, strict=True))
-        self.set_title(f"Epoch {numbers[-1]}", f"best validation {figure(min(validation))}")
+        self.set_title(f"Epoch {numbers[-1]}", f"best validation {perplexity(min(validation))}")
         series = [
             Series(numbers, training, "training", QUIET, dotted=True),
             Series(numbers, validation, "validation", SECOND),

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 from lexiscope_tui.export import Export
 from lexiscope_tui.look import ACCENT, PLAIN, QUIET, SECOND, counted, line
-from lexiscope_tui.panes.score.shading import figure, shaded
+from lexiscope_tui.panes.figures import figure, perplexity, power_of_ten
+from lexiscope_tui.panes.score.shading import shaded
 from lexiscope_tui.widgets.bars import Bar
 from lexiscope_tui.widgets.table import Column, Row, Table
 
 if TYPE_CHECKING:
     from lexiscope.language.scored_text import ScoredSequence, ScoredText
+    from lexiscope.language.scoring import Score
 
 _ORDERS = ("best first", "worst first", "as written")
 _FULL_BAR = 6  # bits per byte, which is about what gibberish costs
@@ -56,6 +58,9 @@ class Ranking(Table):
         if scored and chosen is not None and chosen < len(scored[0]):
             rank = int((scored[0].ranking == chosen).argmax())
             cursor = (rank, len(scored[0]) - 1 - rank, chosen)[self.order]
+        self.footers = (
+            [_together([each.total for each in scored])] if scored and len(scored[0]) > 1 else []
+        )
         self._list(cursor)
 
     def next_order(self) -> None:
@@ -73,9 +78,8 @@ class Ranking(Table):
     def _list(self, cursor: int) -> None:
         count = len(self._scored[0]) if self._scored else 0
         notes = ["training text, not held out"] * self._seen
-        notes += [counted(count, "line")] * (count > 9) + ["bits per byte"] * (
-            len(self._scored) > 1
-        )
+        notes += [counted(count, "line")] * (count > 9)
+        notes += ["bits per byte"] * (len(self._scored) > 1)
         self.set_title(self._heading, " · ".join([*notes, _ORDERS[self.order]]) if count else "")
         self.set_source(count, self._rows, cursor)
 
@@ -100,3 +104,14 @@ class Ranking(Table):
             ]
 
         return list(map(row, range(start, stop)))
+
+
+def _together(totals: Sequence[Score]) -> Row:
+    """The whole list as one test set."""
+    costs = (figure(total.bits_per_byte, 2) for total in totals)
+    perplexities = " and ".join(perplexity(total.perplexity) for total in totals)
+    summary = line(("all: perplexity ", QUIET), perplexities)
+    if len(totals) == 1:
+        tokens, product = counted(totals[0].tokens, "token"), power_of_ten(totals[0].log10_prob)
+        summary.append_text(line((f" · {tokens} · P = {product}", QUIET)))
+    return ["", *(line((cost, QUIET)) for cost in costs), summary]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING
 
 from rich.style import Style
@@ -11,7 +10,8 @@ from textual.containers import Vertical
 
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import KEY, PLAIN, QUIET, SELECTED, STRONG, counted, line, probability
-from lexiscope_tui.panes.score.shading import figure, legend, level, shade
+from lexiscope_tui.panes.figures import figure, perplexity, power_of_ten
+from lexiscope_tui.panes.score.shading import legend, level, shade
 from lexiscope_tui.panes.why import Why
 from lexiscope_tui.widgets.fitting import fit, flow, wrap
 from lexiscope_tui.widgets.panel import Panel
@@ -71,7 +71,7 @@ class Surprisals(Panel):
     def _product(self, tokens: dict[int, Surprisal], width: int, rows: int) -> list[Text]:
         """The chain rule, with as many factors around the chosen one as fit."""
         assert self.sequence
-        total, count = _power_of_ten(self.sequence.score.log10_prob), len(self.sequence.surprisals)
+        total, count = power_of_ten(self.sequence.score.log10_prob), len(self.sequence.surprisals)
         most = min(rows * width // 7, len(tokens))
         while True:
             start = max(min(self.chosen - most // 2, max(tokens) + 1 - most), min(tokens))
@@ -91,12 +91,14 @@ class Surprisals(Panel):
         assert self.sequence
         score = self.sequence.score
         if score.impossible:
-            return [line(("never saw ", QUIET), f"“{score.impossible}”")]
+            remedy = line(("s", KEY), (" smooths the counts", QUIET))
+            return [line(("never saw ", QUIET), f"“{score.impossible}”"), remedy]
         unknown = f", {score.unknown} unknown (?)" if score.unknown else ""
         return [
+            line(("perplexity ", QUIET), perplexity(score.perplexity)),
             line(figure(score.bits_per_byte, 2), (" bits/byte", QUIET)),
-            line(("perplexity ", QUIET), figure(score.perplexity)),
             line((counted(score.tokens, "token") + unknown, QUIET)),
+            line(("log₁₀ P ", QUIET), f"{score.log10_prob:.3f}"),
         ]
 
 
@@ -110,10 +112,3 @@ class Reading(Vertical):
         self.surprisals.redraw()
         if not sequence:
             self.why.explain(None)
-
-
-def _power_of_ten(exponent: float) -> str:
-    """A long sentence's probability is too small for a float."""
-    if exponent > -300 or math.isinf(exponent):
-        return f"{10**exponent:.3g}".replace("e-0", "e-")
-    return f"{10 ** (exponent % 1):.2f}e{math.floor(exponent)}"

@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
 import lexiscope as lx
-from lexiscope.corpus.units import without_markers
 from lexiscope.progress import Progress
 from lexiscope_tui.dialogs.picker import Picker
 from lexiscope_tui.export import Export
 from lexiscope_tui.faults import Guarded
+from lexiscope_tui.homework import sentences_in
 from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.panes.base import View
 from lexiscope_tui.panes.rivals import both
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
     from lexiscope.language.scored_text import ScoredSequence, ScoredText
     from lexiscope_tui.panes.score.pane import ScorePane
 
+_NEWLINE = "↵"
+
 
 class Sentences(Guarded, Vertical):
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -41,13 +44,14 @@ class Sentences(Guarded, Vertical):
         Binding("right,l", "token(1)", "token", tooltip="Next token"),
         Binding("slash,i", "type", "type", tooltip="Type a sentence"),
         Binding("f,ctrl+g", "load", "file", tooltip="Score a file"),
-        Binding("r", "sort", "sort", tooltip="Best, worst or as written"),
-        Binding("d,delete", "remove", "remove", tooltip="Remove a sentence or file"),
+        Binding("r", "sort", "sort", tooltip="Best, worst or as written", show=False),
+        Binding("d,delete", "remove", "remove", tooltip="Remove a sentence or file", show=False),
     ]
 
     def __init__(self, pane: ScorePane) -> None:
         field = Field("›", placeholder="Type a sentence to score it", id="sentence")
         self._pane, self._input, self._ranking = pane, field.input, Ranking()
+        self._input.line_break = _NEWLINE
         self._readings = [Reading("first"), Reading("second")]
         super().__init__(field, self._ranking, Horizontal(*self._readings, id="readings"))
         self._models: list[lx.LanguageModel] = []
@@ -81,15 +85,16 @@ class Sentences(Guarded, Vertical):
     # The list.
 
     def add(self, text: str) -> None:
-        if without_markers(text).strip():
-            self._kept += [text] * (text not in self._kept)
-            self._rank(None, self._kept.index(text))
+        """A sentence for each line."""
+        if added := sentences_in(text):
+            self._kept = list(dict.fromkeys([*self._kept, *added]))
+            self._rank(None, self._kept.index(added[0]))
 
     def action_keep(self) -> None:
         text = self._input.value
         with self._input.prevent(Input.Changed):
             self._input.set_text("")
-        self.add(text)
+        self.add(text.replace(_NEWLINE, "\n"))
 
     def action_load(self) -> None:
         def picked(path: str | None) -> None:
@@ -134,7 +139,14 @@ class Sentences(Guarded, Vertical):
     # The chosen sentence.
 
     def on_input_changed(self) -> None:
-        self._read()
+        if _NEWLINE in self._input.value:  # several lines were pasted
+            self.action_keep()
+        else:
+            self._read()
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Outside the text box."""
+        self.add(event.text)
 
     def on_table_highlighted(self) -> None:
         self._read()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from bisect import bisect_right
 from typing import TYPE_CHECKING
 
@@ -32,12 +31,6 @@ def legend() -> Text:
     return Text("  ").join(line(each) for each in zip(names, _STYLES, strict=True))
 
 
-def figure(value: float, decimals: int = 1) -> str:
-    if not math.isfinite(value):
-        return "∞"
-    return f"{value:.1e}" if value >= 1e7 else f"{abs(value):,.{decimals * (value < 1e4)}f}"
-
-
 def shaded(sequence: ScoredSequence, most: int) -> Text:
     """The start of a sequence as it was written, with each token in its shade."""
     text, shown, done = sequence.score.text, line(), 0
@@ -47,4 +40,6 @@ def shaded(sequence: ScoredSequence, most: int) -> Text:
         start = max(token.start, done)
         shown.append_text(line(text[done:start], (text[start : token.end], shade(token.bits))))
         done = max(token.end, done)
+        if token.token == "</s>" and not token.prob:  # or nothing would show what is impossible
+            shown.append_text(line(" ", (token.token, shade(token.bits))))
     return shown

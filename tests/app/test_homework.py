@@ -1,0 +1,34 @@
+from pathlib import Path
+
+from textual import events
+
+TRAINING = "<s> I am Sam </s>\r<s> Sam I am </s>\r\r<s> I do not like rain </s>\r"
+
+
+async def paste(user, text):
+    user.app.post_message(events.Paste(text))
+    await user.settle()
+
+
+async def test_pasted_sentences_become_a_lesson_that_can_be_edited(drive):
+    Path("homework.lesson").write_text("precious")
+    async with drive("fruit", pane="score") as user:
+        await user.press("escape", "O", "ctrl+s")
+        assert "at least one sentence" in user.text
+        await paste(user, TRAINING)
+        await user.press("ctrl+s", "slash")
+        assert user.row("corpus homework-2.lesson", "2-gram mle")
+        await paste(user, "<s> I am Sam </s>\r\nSam I am\r\n")
+        assert "P = .667 × .667 × .500 × .500 = 0.1111" in user.text
+        assert f"all: perplexity {(1 / 9 * 1 / 18) ** (-1 / 8):.3f} · 8 tokens" in user.text
+        await user.press("escape", "O", *"I am", "ctrl+s")
+        assert "P = .750 × .750 × .333 × .500 = 0.09375" in user.text
+    assert Path("homework.lesson").read_text() == "precious"
+    assert Path("homework-2.lesson").read_text().endswith("rain\nI am\n")
+
+
+async def test_no_pasted_line_is_lost_from_a_prompt(drive):
+    async with drive("fruit") as user:
+        await paste(user, "I like apples\nI love ")
+        assert user.app.pane.text == "I like apples\nI love "
+        assert user.row("▸ oranges")
