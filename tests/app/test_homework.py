@@ -16,7 +16,7 @@ async def test_pasted_sentences_become_a_lesson_that_can_be_edited(drive):
         await user.press("escape", "O", "ctrl+s")
         assert "at least one sentence" in user.text
         await paste(user, TRAINING)
-        await user.press("ctrl+s", "slash")
+        await user.press("ctrl+s")
         assert user.row("corpus homework-2.lesson", "2-gram mle")
         await paste(user, "<s> I am Sam </s>\r\nSam I am\r\n")
         assert "P = .667 × .667 × .500 × .500 = 0.1111" in user.text

@@ -85,9 +85,10 @@ async def test_the_commands_of_two_models_give_each_ones_beam(drive):
     async with drive(FILE) as user:
         await user.type("we like $HOME's ")
         await user.press("ctrl+l", "enter", "escape", *"NNNNlll")
-        await user.until(lambda: "drawing…" not in user.text)
+        sides = list(user.app.pane.query("Samples"))
+        await user.until(lambda: all(each.chosen_text for each in sides))
         await user.press("Y")
-        beams = [each.chosen_text.strip() for each in user.app.pane.query("Samples")]
+        beams = [each.chosen_text.strip() for each in sides]
         line = user.app.clipboard
     assert len(set(beams)) == 2
     assert run_in_a_shell(line).splitlines() == beams

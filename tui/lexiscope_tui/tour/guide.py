@@ -30,7 +30,7 @@ class Tour(Panel):
     def __init__(self, shell: LexiscopeApp) -> None:
         super().__init__()
         self._shell, self.number = shell, 0
-        self._text = OpenText()
+        self._texts = {stop.corpus: OpenText((stop.corpus,)) for stop in STOPS}
 
     @classmethod
     async def begin(cls, shell: LexiscopeApp, number: int) -> None:
@@ -47,9 +47,7 @@ class Tour(Panel):
         keys = " · ".join([on, *["F7 back"] * bool(number), "F9 leave"])
         self.set_title(f"Tour {number + 1}/{len(STOPS)}: {stop.title}", keys)
         self.redraw()
-        if self._text.sources != (stop.corpus,):
-            self._text = OpenText((stop.corpus,))
-        workspace = Workspace(self._text, recipes=deepcopy(stop.recipes))
+        workspace = Workspace(self._texts[stop.corpus], recipes=deepcopy(stop.recipes))
         views = {stop.pane: {"typing": False, **stop.view}}
         await self._shell.show_desk(Desk(workspace, stop.pane, views))
 

@@ -5,6 +5,7 @@ import numpy as np
 from lexiscope.native.arrays import I64
 from lexiscope.ngram.estimator import Terms
 from lexiscope.ngram.smoothing.method import Method
+from lexiscope.ngram.smoothing.settings import USUAL_ALPHA
 
 
 class Laplace(Method):
@@ -14,7 +15,7 @@ class Laplace(Method):
     single_order = True
 
     def terms(self, n: int, contexts: I64, rows: I64) -> Terms:
-        alpha, size = self.smoothing.alpha or USUAL_ALPHA[smoothing.method], self.vocabulary_size
+        alpha, size = self.smoothing.alpha or USUAL_ALPHA[self.name], self.vocabulary_size
         count = self.counts.column(n).take(rows)
         total = self.counts.tally(n, contexts).total  # with no order below, pruned counts are gone
         denominator = np.add(total, alpha * size)

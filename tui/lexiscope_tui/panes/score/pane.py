@@ -31,8 +31,8 @@ class ScorePane(TwoModelPane):
         bits per byte   (surprisals + spelling of unknown words) ÷ bytes
 
     Sentences are ranked by bits per byte, since perplexity makes gibberish look likely when
-    <unk> is common. The last row takes them all as one test set. N counts the tokens, each </s> too.
-    For homework, O takes the training sentences, and the test sentences can be pasted here.
+    <unk> is common. The last row takes them all as one test set. N counts the tokens, each </s>
+    too. For homework, O takes the training sentences, and the test sentences can be pasted here.
 
     Any model does well on the text that it was trained on. So Tab splits the corpus, trains
     every model anew on one part, tunes it on a second and tests it on a third. ● marks the
