@@ -87,8 +87,8 @@ async def test_the_commands_of_two_models_give_each_ones_beam(drive):
         await user.press("ctrl+l", "enter", "escape", *"NNNNlll")
         sides = list(user.app.pane.query("Samples"))
         await user.until(lambda: all(each.chosen_text for each in sides))
-        await user.press("Y")
         beams = [each.chosen_text.strip() for each in sides]
+        await user.press("Y")
         line = user.app.clipboard
     assert len(set(beams)) == 2
     assert run_in_a_shell(line).splitlines() == beams
