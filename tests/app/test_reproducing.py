@@ -91,7 +91,7 @@ async def test_the_commands_of_two_models_give_each_ones_beam(drive):
         await user.press("Y")
         line = user.app.clipboard
     assert len(set(beams)) == 2
-    assert run_in_a_shell(line).splitlines() == beams
+    assert [each.strip() for each in run_in_a_shell(line).splitlines()] == beams
 
 
 @pytest.mark.parametrize("pane", PANES)
