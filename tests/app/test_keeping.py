@@ -18,8 +18,8 @@ import pytest
 import lexiscope as lx
 from lexiscope.ngram.arpa.spelling import tokenizer_beside
 from lexiscope.progress import Progress
+from lexiscope_tui.caching import finish_caching, trained
 from lexiscope_tui.open_text import OpenText
-from lexiscope_tui.training import finish_caching, trained
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_a_changed_tokenizer_is_not_answered_from_the_cache(tmp_path):
 
 
 async def leave(user):
-    user.app.work.finish()
+    user.app.session.finish()
     assert finish_caching(30)
 
 
@@ -231,7 +231,7 @@ def test_a_killed_app_comes_back(tmp_path, kept, number):
 
 async def test_an_unchanged_session_is_not_written_again(drive, kept):
     async with drive("fruit", keeps_place=True) as user:
-        user.app.work.save()
+        user.app.session.save()
         await user.until(lambda: list(kept.glob("sessions/*.json")))
         await user.press("ctrl+c")
         (file,) = kept.glob("sessions/*.json")
@@ -243,7 +243,7 @@ async def test_an_unchanged_session_is_not_written_again(drive, kept):
 async def test_the_list_switches_exports_and_drops(drive, trainings):
     async with drive("fruit") as user:
         await user.press("escape", "S", "o", *"gustave", "enter", "f12")
-        assert user.row("cache of trained models holds", "of 4GB")
+        assert user.row("clear cache", "of 4GB")
         await user.press("G", "enter")
         assert user.row("corpus fruit", "2-gram kneser-ney")
         assert trainings == ["ngram"] * 2
@@ -262,7 +262,7 @@ async def test_the_list_switches_exports_and_drops(drive, trainings):
         assert [text.name for text in user.app.workspace.texts] == ["fruit"]
         assert finish_caching(30)
         await user.press("f12", "c", "c")
-        assert user.row("holds 0B")
+        assert user.row("cache 0B")
 
 
 async def test_dropping_a_model_frees_it(drive):
@@ -282,9 +282,28 @@ async def test_a_second_open_does_not_lose_the_first(drive, monkeypatch):
     go, load = threading.Event(), lx.load
     monkeypatch.setattr(lx, "load", lambda *a, **k: go.wait() and load(*a, **k))
     async with drive("fruit") as user:
-        user.app.work.open(["slow.lxs"])
-        user.app.work.open(["gustave"])
+        user.app.opener.open(["slow.lxs"])
+        user.app.opener.open(["gustave"])
         go.set()
         await user.settle()
         assert user.app.workspace.text.name == "gustave"
         assert user.app.workspace.models["vectors"].path == "slow.lxs"
+
+
+async def test_a_saved_model_comes_back_from_its_file_without_the_cache(
+    drive, trainings, monkeypatch
+):
+    monkeypatch.setenv("LEXISCOPE_MODEL_CACHE_SIZE", "0")
+    async with drive("fruit", pane="vectors", keeps_place=True) as user:
+        await user.press("ctrl+s", "enter")
+        await leave(user)
+    async with drive(keeps_place=True) as user:
+        assert "Nearest to" in user.text
+    assert trainings == ["vectors"]
+
+
+def test_a_model_that_took_long_is_cached_before_it_is_shown(kept, monkeypatch):
+    monkeypatch.setattr("lexiscope_tui.caching._SECONDS_WORTH_A_WAIT", 0)
+    text = OpenText(("fruit",))
+    trained(text, "test", lambda: lx.NgramModel.train(text.corpus(Progress())), Progress())
+    assert list(kept.glob("models/*.cached"))

@@ -9,7 +9,7 @@ from rich.style import Style
 from textual.geometry import Size
 from textual.strip import Strip
 
-from lexiscope_tui.repaint import Picture
+from lexiscope_tui.terminal.repaint import Picture
 
 SIZE = Size(24, 3)
 STYLES = ["none", "bold", "cyan", "bold red", "reverse", "underline", "on blue", "#ff8700 italic"]

@@ -35,6 +35,9 @@ VIEWS = {
     "vectors-axis": ("vectors", ["down", "a", *"i", "down", *"we", "enter"], "position"),
     "vectors-subwords": ("vectors", ["down", "t", "l", "l", "enter", *"sjjj", "enter"], "share"),
     "vectors-contexts": ("vectors", ["down", "s", "j", "j", "enter"], "prob"),
+    "vectors-lines": ("vectors", [*"like", "down", *"sjjjj", "enter"], "match"),
+    "vectors-versus": ("vectors", [*"like", "down", "v", "enter", *"the", "enter"], "similarity"),
+    "vectors-scores": ("vectors", ["down", "E", *"pairs", "enter"], "score"),
 }
 # Where the commands give one row of the table: the last, the next merge, or the chosen one.
 ROWS = {
@@ -58,6 +61,8 @@ async def test_the_commands_give_what_the_view_exports(drive, view):
     pane, keys, column = VIEWS[view]
     Path(FILE).write_text("\n".join(LINES))
     lx.BPE.train(lx.Corpus.read("low"), merges=5).save("low.lxs")
+    lx.Vectors.of(["like", "we", "i"], [[1, 0], [2, 1], [1, 3]]).save("theirs.lxs")
+    Path("pairs").write_text("we like 9\ni like 2\nwe i 1\nlike love 5\n")
     precious = [Path(name) for name in ("bpe.lxs", "mixed.lxs", "parts", "5gram-mle.lxs")]
     for path in precious:
         path.write_text("precious")

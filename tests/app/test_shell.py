@@ -214,3 +214,15 @@ async def test_a_fault_becomes_a_message_and_the_app_lives_on(drive, faults, mon
         await user.press("ctrl+u")
         await user.type("I love ")
         assert user.row("▸ natural")
+
+
+@pytest.mark.parametrize("name", ["someone/theirs", "theirs/"])
+async def test_a_tokenizer_opens_by_its_hub_name_or_its_folder(drive, tmp_path, monkeypatch, name):
+    bpe = lx.BPE.train(lx.Corpus.read("low"), merges=5, level="byte")
+    monkeypatch.setattr("lexiscope.tokenize.bpe.formats.hub.read", lambda name: bpe)
+    (tmp_path / "theirs").mkdir()
+    (tmp_path / "theirs" / "config.json").write_text("{}")
+    bpe.save(tmp_path / "theirs" / "tokenizer.json")
+    async with drive("fruit", name) as user:
+        assert (user.app.pane.id, user.app.workspace.text.name) == ("bpe", "fruit")
+        assert user.app.pane.in_use.model.size == bpe.size

@@ -108,7 +108,7 @@ async def test_old_vectors_answer_while_new_ones_train_and_survive_a_stop(drive,
 
 async def test_a_stopped_first_run_can_be_started_again(drive):
     async with drive("fruit", pane="vectors") as user:
-        user.app.work.open(["sotu"])
+        user.app.opener.open(["sotu"])
         await user.until(lambda: "Learning a vector" in user.text)
         await user.press("ctrl+c")
         assert "Stopped" in user.text

@@ -13,21 +13,23 @@ from textual.widgets import Input
 
 from lexiscope.errors import CancelledError, LexiscopeError
 from lexiscope.progress import Progress
-from lexiscope_tui import terminal
+from lexiscope_tui.ahead import WorkAhead
 from lexiscope_tui.desk import Desk
 from lexiscope_tui.faults import Guarded, reported
-from lexiscope_tui.jobs import Jobs
+from lexiscope_tui.jobs import Job, Jobs
 from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.panes import PANES
 from lexiscope_tui.panes.base import Pane
-from lexiscope_tui.repaint import SparingApp
-from lexiscope_tui.typeahead import OrderedKeys
+from lexiscope_tui.terminal import process
+from lexiscope_tui.terminal.repaint import SparingApp
+from lexiscope_tui.terminal.typeahead import OrderedKeys
 from lexiscope_tui.widgets.frame import Heading, KeyHints, StatusLine
 from lexiscope_tui.workspace import Workspace
 
 if TYPE_CHECKING:
+    from lexiscope_tui.opener import Opener
+    from lexiscope_tui.session.current import CurrentSession
     from lexiscope_tui.tour.guide import Tour
-    from lexiscope_tui.work import Work
 
 _Result = TypeVar("_Result")
 
@@ -79,10 +81,10 @@ class LexiscopeApp(Guarded, OrderedKeys[None], SparingApp[None]):
         self.jobs = Jobs(self.call_later, self._jobs_changed)
         self.desk = self.own_desk = Desk(Workspace(OpenText(unit=reading.get("unit"))), pane)
         self.tour: Tour | None = None
-        self.works_ahead = False
+        self.ahead: WorkAhead | None = None
         self._request = paths, reading, loading or {}
         self._keeps_place, self._fresh = keeps_place, fresh
-        self._keys_pressed, self._told_at_key = 0, -1
+        self.keys_pressed, self._told_at_key = 0, -1
         self._heading, self.status = Heading(), StatusLine()
 
     @property
@@ -94,11 +96,17 @@ class LexiscopeApp(Guarded, OrderedKeys[None], SparingApp[None]):
         return self.desk.workspace
 
     @cached_property
-    def work(self) -> Work:
+    def opener(self) -> Opener:
+        from lexiscope_tui.opener import Opener
         from lexiscope_tui.opening import Request
-        from lexiscope_tui.work import Work
 
-        return Work(self, Request.of(*self._request), self._keeps_place)
+        return Opener(self, Request.of(*self._request))
+
+    @cached_property
+    def session(self) -> CurrentSession:
+        from lexiscope_tui.session.current import CurrentSession
+
+        return CurrentSession(self, self._keeps_place)
 
     def compose(self) -> ComposeResult:
         yield from (self._heading, self.desk, self.status, KeyHints())
@@ -109,23 +117,23 @@ class LexiscopeApp(Guarded, OrderedKeys[None], SparingApp[None]):
 
     def on_ready(self) -> None:
         """Work starts only after the first paint, which it would slow."""
-        self.work.begin(self._fresh)
+        self.session.begin(self._fresh)
 
     def on_mouse_up(self) -> None:
-        self.work.save_soon()
+        self.session.save_soon()
 
     def on_unmount(self) -> None:
         self.jobs.close(0)
 
     def exit(self, *arguments: Any, **options: Any) -> None:
         with reported(self):
-            self.work.finish()
+            self.session.finish()
         super().exit(*arguments, **options)
 
     def before_key(self) -> None:
-        self._keys_pressed += 1
+        self.keys_pressed += 1
         self.status.tell("")
-        self.work.save_soon()
+        self.session.save_soon()
 
     def search_must_wait(self) -> bool:
         in_pane = len(self.screen_stack) == 1 and not isinstance(self.focused, Input)
@@ -147,6 +155,7 @@ class LexiscopeApp(Guarded, OrderedKeys[None], SparingApp[None]):
         work: Callable[[Progress], _Result],
         done: Callable[[_Result], object],
         failed: Callable[[LexiscopeError], object] | None = None,
+        can_stop: bool = True,
     ) -> None:
         def finish(result: _Result) -> None:
             if progress.notes:
@@ -156,7 +165,19 @@ class LexiscopeApp(Guarded, OrderedKeys[None], SparingApp[None]):
                 )
             done(result)
 
-        progress = self.jobs.start(key, title, work, finish, failed or self._tell_error)
+        progress = self.jobs.start(key, title, work, finish, failed or self._tell_error, can_stop)
+
+    def ask_before_stopping(
+        self, jobs: Sequence[Job], aim: str, go_on: Callable[[], object], meanwhile: str = ""
+    ) -> None:
+        """`go_on` would stop these jobs, so if there are any it is done only with consent."""
+        from lexiscope_tui.dialogs.stopping import STOP, Stopping
+
+        if jobs:
+            question = Stopping(jobs[0], aim, meanwhile)
+            self.call_later(self.push_screen, question, lambda a: a == STOP and go_on())
+        else:
+            self.call_later(go_on)
 
     def workspace_changed(self) -> None:
         """Bring the heading, and the pane in view, up to date."""
@@ -205,7 +226,7 @@ class LexiscopeApp(Guarded, OrderedKeys[None], SparingApp[None]):
             self.pane.leave_text_box()
 
     def action_open(self) -> None:
-        self.work.ask_what_to_open()
+        self.opener.ask()
 
     def action_call(self, function: str) -> None:
         """By name, so that the first paint does not wait for its module."""
@@ -231,17 +252,25 @@ class LexiscopeApp(Guarded, OrderedKeys[None], SparingApp[None]):
         if self.tour:
             await self.tour.end()
 
-    async def action_start_afresh(self) -> None:
-        await self.work.start_afresh()
+    def action_start_afresh(self) -> None:
+        start = self.session.start_afresh
+        self.ask_before_stopping(self.own_desk.costly_jobs, "start afresh", start)
+
+    async def action_quit(self) -> None:
+        from lexiscope_tui.dialogs.stopping import Stopping
+
+        is_asking = isinstance(self.screen, Stopping)
+        self.ask_before_stopping([] if is_asking else self.jobs.costly(), "quit", self.exit)
 
     def action_interrupt(self) -> None:
         if self.jobs.visible:
-            self.jobs.cancel()
-        elif self._told_at_key == self._keys_pressed - 1:
+            if not self.jobs.cancel():
+                self.tell("Saving cannot be stopped part of the way.")
+        elif self._told_at_key == self.keys_pressed - 1:
             self.exit()
         else:
             # Work may end just as the key is pressed, and quitting then would lose its result.
-            self._told_at_key = self._keys_pressed
+            self._told_at_key = self.keys_pressed
             self.tell("There is nothing to stop. Press ^C again to quit.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -254,27 +283,15 @@ class LexiscopeApp(Guarded, OrderedKeys[None], SparingApp[None]):
 
     def _jobs_changed(self) -> None:
         self.status.show_jobs(self.jobs.visible)
-        self.call_later(self._work_ahead)
+        if self.ahead:
+            self.call_later(self.ahead.go_on)
         if not self.jobs.visible:
-            self.work.save_soon()
-
-    def _work_ahead(self) -> None:
-        """Get the other panes ready, but only while the user is not waiting for anything."""
-        from lexiscope_tui.opening import get_ready_for_anything
-
-        if self.jobs.visible:
-            self.jobs.drop("ahead")
-        elif self.works_ahead and self.pane.is_ready and "ahead" not in self.jobs:
-            self.jobs.start("ahead", "", get_ready_for_anything, self._got_ahead, self._got_ahead)
-
-    def _got_ahead(self, outcome: object) -> None:
-        """If it failed, the pane that needs the work will meet the same error and show it."""
-        self.works_ahead = False
+            self.session.save_soon()
 
 
 def run(paths: list[str], **options: Any) -> None:
     """Open the app on corpora and model files, or else where it last was in this folder."""
-    terminal.take_keyboard()
+    process.take_keyboard()
     app = LexiscopeApp(paths, keeps_place=True, **options)
-    app.works_ahead = True
-    terminal.run_to_the_end(app)
+    app.ahead = WorkAhead(app)
+    process.run_to_the_end(app)

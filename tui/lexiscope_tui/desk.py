@@ -17,6 +17,7 @@ from lexiscope_tui.workspace import InUse, Workspace
 
 if TYPE_CHECKING:
     from lexiscope_tui.app import LexiscopeApp
+    from lexiscope_tui.jobs import Job
     from lexiscope_tui.open_text import OpenText
     from lexiscope_tui.opening import Opened
 
@@ -26,7 +27,7 @@ _NUMBERS = count()
 
 
 class Desk(Container):
-    """Each pane is made when it is first shown, and starts at its entry in `views`."""
+    """A pane does nothing until it is first shown, and starts at its entry in `views`."""
 
     def __init__(
         self, workspace: Workspace, pane: str, views: Mapping[str, View] | None = None
@@ -38,6 +39,7 @@ class Desk(Container):
         self._prefix = f"desk {next(_NUMBERS)}/"
         self._views = dict(views or {})
         self._panes: dict[str, Pane] = {}
+        self._unseen: dict[str, Pane] = {}
         self.pane = self._pane_called(pane)
         super().__init__(self.pane)
 
@@ -62,6 +64,13 @@ class Desk(Container):
                     await self.mount(self.pane)
                 if not self.is_started:
                     self.pane.wait("Opening…")
+
+    async def mount_out_of_view(self, name: str) -> None:
+        """So that showing it for the first time is quick."""
+        if name not in self._panes | self._unseen:
+            pane = self._unseen[name] = self._new_pane(name)
+            pane.display = False
+            await self.mount(pane)
 
     def set_in_view(self, shown: bool) -> None:
         """Out of view, its jobs go on."""
@@ -107,6 +116,10 @@ class Desk(Container):
     ) -> None:
         self.shell.job(self._prefix + key, title, work, done, failed)
 
+    @property
+    def costly_jobs(self) -> list[Job]:
+        return self.shell.jobs.costly(self._prefix)
+
     def is_running_job(self, key: str) -> bool:
         return self._prefix + key in self.shell.jobs
 
@@ -118,7 +131,10 @@ class Desk(Container):
 
     def _pane_called(self, name: str) -> Pane:
         if name not in self._panes:
-            pane: Pane = pkgutil.resolve_name(PANES[name].class_path)(name)
-            pane.desk, pane.awaited_view = self, self._views.get(name)
-            self._panes[name] = pane
+            self._panes[name] = self._unseen.pop(name, None) or self._new_pane(name)
         return self._panes[name]
+
+    def _new_pane(self, name: str) -> Pane:
+        pane: Pane = pkgutil.resolve_name(PANES[name].class_path)(name)
+        pane.desk, pane.awaited_view = self, self._views.get(name)
+        return pane

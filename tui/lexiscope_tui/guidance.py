@@ -16,7 +16,7 @@ from lexiscope_tui.widgets.panel import Panel
 _PALETTE_ONLY = [
     Binding("", "start_afresh", "Start afresh, on the default corpus"),
     Binding("", "call('tour.guide:choose_stop')", "Go to any stop of the tour"),
-    Binding("", "call('dialogs.loaded:clear_cache')", "Clear the cache of trained models"),
+    Binding("", "call('dialogs.loaded:offer_to_clear_cache')", "Clear the cache of trained models"),
 ]
 
 

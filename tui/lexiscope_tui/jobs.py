@@ -6,8 +6,9 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from lexiscope.errors import CancelledError, LexiscopeError
@@ -16,6 +17,7 @@ from lexiscope_tui.faults import explained
 
 _Result = TypeVar("_Result")
 _SECONDS_BETWEEN_REPORTS = 0.1
+_SECONDS_WORTH_KEEPING = 30
 _NICENESS = 5  # training takes every core, and its threads must give way to the keys
 
 
@@ -26,7 +28,18 @@ class Job:
     done: Callable[[Any], object]
     failed: Callable[[LexiscopeError], object]
     progress: Progress
+    can_stop: bool
+    """If not, even leaving the app waits for it."""
     started: float = field(default_factory=time.monotonic)
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.started
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether stopping it would lose enough that the user should mean to."""
+        return bool(self.title) and self.can_stop and self.seconds >= _SECONDS_WORTH_KEEPING
 
 
 class Jobs:
@@ -50,6 +63,9 @@ class Jobs:
     def idle(self) -> bool:
         return not self._current
 
+    def costly(self, prefix: str = "") -> list[Job]:
+        return [j for key, j in self._current.items() if key.startswith(prefix) and j.is_costly]
+
     def start(
         self,
         key: str,
@@ -57,13 +73,14 @@ class Jobs:
         work: Callable[[Progress], _Result],
         done: Callable[[_Result], object],
         failed: Callable[[LexiscopeError], object],
+        can_stop: bool = True,
     ) -> Progress:
         """Run `work`, in place of any job that has the same key."""
         self.drop(key)
-        job = self._current[key] = Job(
-            title, done, failed, Progress(self._report if title else None)
-        )
-        thread = threading.Thread(target=self._run, args=(key, job, work), name=key, daemon=True)
+        progress = Progress(self._report if title else None)
+        job = self._current[key] = Job(title, done, failed, progress, can_stop)
+        run = partial(self._run, key, job, work)
+        thread = threading.Thread(target=run, name=key, daemon=can_stop)
         self._threads = [*(each for each in self._threads if each.is_alive()), thread]
         thread.start()
         if title:
@@ -78,25 +95,29 @@ class Jobs:
             if job.title:
                 self._changed()
 
-    def cancel(self) -> None:
-        """Stop the jobs that the user can see, at the user's wish."""
-        for key, job in list(self._current.items()):
-            if job.title:
-                self.drop(key)
-                job.failed(CancelledError("Stopped."))
+    def cancel(self) -> bool:
+        """Stop the jobs that the user can see, and return whether any could be. A costly one is
+        stopped alone, and only when it is the newest, which is the one on the status line."""
+        jobs = {key: job for key, job in self._current.items() if job.title and job.can_stop}
+        keys = [key for key, job in jobs.items() if not job.is_costly] or list(jobs)[-1:]
+        for key in keys:
+            self.drop(key)
+            jobs[key].failed(CancelledError("Stopped."))
+        return bool(keys)
 
     def close(self, seconds: float) -> bool:
         """Stop everything. Returns whether all threads ended in time."""
         while self._current:
             self._current.popitem()[1].progress.cancel()
-        deadline = time.monotonic() + seconds
-        for thread in self._threads:
-            thread.join(max(deadline - time.monotonic(), 0))
-        return not any(thread.is_alive() for thread in self._threads)
+        return ended(self._threads, seconds)
+
+    @property
+    def unstoppable_threads(self) -> list[threading.Thread]:
+        return [thread for thread in self._threads if thread.is_alive() and not thread.daemon]
 
     def _run(self, key: str, job: Job, work: Callable[[Progress], object]) -> None:
-        if job.title and sys.platform == "linux":  # elsewhere it would slow the whole process
-            os.nice(_NICENESS)
+        if job.title:
+            give_way()
         try:
             outcome = job.done, work(job.progress)
         except Exception as error:
@@ -120,3 +141,17 @@ class Jobs:
         if not progress.done or now - self._reported_at > _SECONDS_BETWEEN_REPORTS:
             self._reported_at = now
             self._post(self._changed)
+
+
+def give_way() -> None:
+    """Lower this thread's priority."""
+    if sys.platform == "linux":  # elsewhere it would slow the whole process
+        os.nice(_NICENESS)
+
+
+def ended(threads: Sequence[threading.Thread], seconds: float) -> bool:
+    """Wait so long for them, in all."""
+    deadline = time.monotonic() + seconds
+    for thread in threads:
+        thread.join(max(deadline - time.monotonic(), 0))
+    return not any(thread.is_alive() for thread in threads)

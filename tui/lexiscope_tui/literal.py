@@ -1,6 +1,8 @@
 """Users' text, made safe to show: it stays text in a terminal and in a spreadsheet."""
 
 import re
+from collections.abc import Callable
+from typing import Any
 
 # Controls, line separators, direction overrides, invisible spaces and lone surrogates.
 # Joiners are spared: emoji and several scripts are spelled with them.
@@ -33,6 +35,18 @@ def literal_json(lines: str) -> str:
 def token_label(token: str) -> str:
     """`literal`, with spaces showing."""
     return literal(token).replace(" ", "␣")
+
+
+def readable(value: Any, spell: Callable[[str], str] = literal) -> str:
+    if isinstance(value, list | tuple):
+        return " ".join(readable(item, spell) for item in value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return f"{value:,.6g}" if abs(value) < 1e5 else f"{value:,.0f}"
+    return "" if value is None else spell(str(value))
 
 
 def csv_cell(value: object) -> object:

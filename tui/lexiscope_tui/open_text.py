@@ -107,6 +107,10 @@ class OpenText:
     def paths(self) -> list[Path]:
         return self._made["corpus"].paths if "corpus" in self._made else []
 
+    def describe(self) -> dict[str, Any]:
+        reading = {"encoding": self.encoding, "column": self.column}
+        return {"from": self.sources, "files": len(self.paths) or None, **reading}
+
     def corpus(self, progress: Progress) -> lx.Corpus:
         def read() -> lx.Corpus:
             return lx.Corpus.read(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import pkgutil
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,12 +14,12 @@ from lexiscope.errors import require
 from lexiscope.progress import Progress
 from lexiscope_corpora import PRETRAINED
 from lexiscope_tui.open_text import READING, OpenText, stamp, warm
-from lexiscope_tui.panes import PANES
 from lexiscope_tui.workspace import InUse, Workspace
 
 if TYPE_CHECKING:
     from lexiscope.storage.model import Model
 
+_BESIDE_A_TOKENIZER = ("tokenizer_config.json", "config.json")
 _OPTIONS_BY_KIND = {"bpe": ["split"], "ngram": ["tokenizer", "split"], "vectors": ["first"]}
 
 
@@ -51,18 +50,12 @@ class Opened:
 
 
 def open_paths(request: Request, workspace: Workspace, progress: Progress) -> Opened:
-    from lexiscope.loading import is_model_file
-
-    model_paths = [
-        path
-        for path in request.paths
-        if named(path, PRETRAINED) or (_is_file(path) and is_model_file(path))
-    ]
+    models = {path: model for path in request.paths if (model := _model_path(path))}
     opened, current = Opened(), workspace.text
-    if sources := tuple(path for path in request.paths if path not in model_paths):
+    if sources := tuple(path for path in request.paths if path not in models):
         text = OpenText(sources, tokenizer=current.tokenizer, **request.reading)
         opened.text = open_text(text, progress)
-    for path in model_paths:
+    for path in models.values():
         used = open_model(path, progress, options=request.loading)
         if isinstance(used.model, lx.Tokenizer) and used.role != "bpe":
             text = opened.text or current
@@ -111,12 +104,16 @@ def open_model(
     return InUse(model, path, needed, stamps=stamps)
 
 
-def get_ready_for_anything(progress: Progress) -> None:
-    """Import every pane and compile every kernel, so that no later key waits for either."""
-    for entry in PANES.values():
-        progress.advance(0)
-        pkgutil.resolve_name(entry.class_path)
-    warm(progress, "lexiscope")
+def _model_path(path: str) -> str | None:
+    """What `load` should be given, unless this is a corpus."""
+    from lexiscope.loading import is_hub_name, is_model_file, model_file
+
+    if named(path, PRETRAINED) or is_hub_name(path) or (_is_file(path) and is_model_file(path)):
+        return path
+    # A folder of texts may have a tokenizer in it too, but not a model's other files.
+    if any(_is_file(f"{path}/{name}") for name in _BESIDE_A_TOKENIZER):
+        return str(file) if (file := model_file(path)).is_file() else None
+    return None
 
 
 def _is_file(path: str) -> bool:

@@ -57,7 +57,8 @@ def save_model(pane: Pane, used: InUse | None = None, ending: str = ".lxs") -> N
             shell.tell(f"Saved {used.label} to {path}")
 
         used.model.check_ending(path)
-        shell.job(f"write/{path}", "Saving", lambda progress: used.model.save(path), saved)
+        title = f"Saving {path}"
+        shell.job(f"write/{path}", title, lambda _: used.model.save(path), saved, can_stop=False)
 
     endings = ", ".join([".lxs", *used.model.exporters()])
     _ask_for_file(pane, f"Save the model ({endings})", used.model.kind + ending, write)

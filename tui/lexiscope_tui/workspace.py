@@ -16,7 +16,13 @@ Role = Literal["language", "bpe", "vectors"]
 Commands = Sequence[Sequence[str]]
 """The arguments of each of several `lexiscope` commands."""
 
+Stamps = dict[str, list[int] | None]
+
 _MOST_TRAINED = 10
+
+
+def latest_unchanged(stamps: Stamps) -> str | None:
+    return next((file for file, was in reversed(stamps.items()) if stamp(file) == was), None)
 
 
 @dataclass(eq=False)
@@ -34,7 +40,7 @@ class InUse:
     """What trains it, if commands can. The last argument of all names its file."""
     part: str = ""
     """The share of the corpus that it was trained on, if not all."""
-    stamps: dict[str, list[int] | None] = field(default_factory=dict)
+    stamps: Stamps = field(default_factory=dict)
     """The files that have held it just as it is, each with its stamp at the time."""
     is_primed: bool = False
     """Whether it has answered a first query, which is slow."""
@@ -51,7 +57,7 @@ class InUse:
     @property
     def file(self) -> str | None:
         """The latest file that still holds it."""
-        return next((f for f, was in reversed(self.stamps.items()) if stamp(f) == was), None)
+        return latest_unchanged(self.stamps)
 
     def is_copy_of(self, other: InUse) -> bool:
         """Whether both were trained alike on one text, or opened from one unchanged file."""
@@ -108,6 +114,12 @@ class Workspace:
             kept = [used for used in self.shelf if not used.is_copy_of(new)]
             alike = [u for u in kept if u.text and (u.text, u.role) == (new.text, new.role)]
             self.shelf = [*(used for used in kept if used not in alike[: 1 - _MOST_TRAINED]), new]
+
+    def set_aside(self, text: OpenText, models: Sequence[InUse] = ()) -> None:
+        """Have them loaded, but not in use."""
+        if text not in self.texts:
+            self.other_texts.insert(0, text)
+        self.shelve(*models)
 
     def put_to_use(self, used: InUse) -> None:
         """The model that it displaces stays loaded."""

@@ -25,6 +25,7 @@ from lexiscope.native.cache import user_cache
 from lexiscope.native.memory import byte_count
 from lexiscope.progress import Progress
 from lexiscope.storage import private
+from lexiscope.storage.atomic import user_path
 from lexiscope.storage.container import read_record, verify, write_record
 from lexiscope.storage.model import Model
 from lexiscope.storage.record import Record
@@ -45,7 +46,7 @@ class ModelCache:
         """`LEXISCOPE_MODEL_CACHE` moves it, and `LEXISCOPE_MODEL_CACHE_SIZE` bounds it."""
         size = os.environ.get("LEXISCOPE_MODEL_CACHE_SIZE") or _USUAL_LIMIT
         limit = 0 if size == "0" else byte_count(size, "LEXISCOPE_MODEL_CACHE_SIZE")
-        folder = Path(os.environ.get("LEXISCOPE_MODEL_CACHE") or user_cache(), "models")
+        folder = user_path(os.environ.get("LEXISCOPE_MODEL_CACHE") or user_cache()) / "models"
         return cls(folder, limit or 0)
 
     @property

@@ -11,8 +11,8 @@ from itertools import chain, islice
 from typing import Any
 
 from lexiscope.progress import Progress
-from lexiscope_tui.cli.table import Row, readable, table_lines
-from lexiscope_tui.literal import literal, literal_json, literal_lines
+from lexiscope_tui.cli.table import Row, table_lines
+from lexiscope_tui.literal import literal, literal_json, literal_lines, readable
 
 _MEASURED_ROWS = 500
 _NEEDS_ESCAPE = re.compile(r"[\\\t\n\r]")

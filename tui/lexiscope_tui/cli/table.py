@@ -1,28 +1,16 @@
 """Rows as a person reads them on a terminal."""
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from lexiscope_tui.literal import literal, token_label
+from lexiscope_tui.literal import literal, readable, token_label
 
 Row = Sequence[Any]
 
 _WIDEST_COLUMN = 60
 _GAP = "  "
-
-
-def readable(value: Any, spell: Callable[[str], str] = literal) -> str:
-    if isinstance(value, list | tuple):
-        return " ".join(readable(item, spell) for item in value)
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, int):
-        return f"{value:,}"
-    if isinstance(value, float):
-        return f"{value:,.6g}" if abs(value) < 1e5 else f"{value:,.0f}"
-    return "" if value is None else spell(str(value))
 
 
 def table_lines(

@@ -10,21 +10,21 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from lexiscope.errors import LexiscopeError
 from lexiscope.progress import Progress
+from lexiscope_tui.caching import clear_cache
 from lexiscope_tui.dialogs.dialog import Dialog
 from lexiscope_tui.keys import declared, hints, key_name
-from lexiscope_tui.look import GOOD, NOTICE, QUIET, STRONG, brief, line
+from lexiscope_tui.literal import readable
+from lexiscope_tui.look import GOOD, NOTICE, QUIET, STRONG, brief, line, spread
 from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.panes.base import Pane
 from lexiscope_tui.sharing import save_model
-from lexiscope_tui.training import finish_caching
-from lexiscope_tui.widgets.fitting import wrap
+from lexiscope_tui.widgets.fitting import flow, wrap
 from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.widgets.table import Column, Row, Table
 from lexiscope_tui.workspace import InUse
 
-_SECONDS_FOR_WRITERS = 30
+_CLEARING = "Models that are not saved will need retraining."
 _ROLES = {"language": "language model", "bpe": "tokenizer", "vectors": "word vectors"}
 _FORMATS = {
     ".json": "Hugging Face's tokenizer.json",
@@ -38,7 +38,7 @@ _FORMATS = {
 class Loaded(Dialog[None]):
     DEFAULT_CSS = """
     Loaded > #box { width: 100; height: 22; padding: 1 1 0 1; }
-    Loaded #about { height: 2; margin: 1 0 0 2; }
+    Loaded #about { height: 4; margin: 1 0 1 2; }
     Loaded #keys { height: 1; margin-left: 2; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -47,7 +47,7 @@ class Loaded(Dialog[None]):
         Binding("e", "export", "export"),
         Binding("d,delete", "drop", "drop"),
         Binding("o,ctrl+o", "open", "open"),
-        Binding("c", "clear_cache", "clear the cache"),
+        Binding("c", "clear_cache", "clear cache"),
         Binding("b,f12,q,backspace", "dismiss", show=False),
     ]
 
@@ -68,31 +68,30 @@ class Loaded(Dialog[None]):
         yield from (self._table, self._about, self._keys_line)
 
     def on_mount(self) -> None:
-        keys = [(key_name(b.key.split(",")[0]), b.description) for b in declared(self) if b.show]
-        self._keys_line.show(lambda width, height: [hints(keys, width)])
         self._list()
-        self._show_cache()
+        self._describe()
+        self._show_keys()
+        self._measure_cache()
 
     def on_table_highlighted(self) -> None:
         self._warned = None
-        self._show_cache()
+        self._describe()
 
     def on_table_selected(self) -> None:
         self.action_switch()
 
     def action_switch(self) -> None:
         desk, item = self._shell.desk, self._chosen
-        if isinstance(item, InUse) and item.text in (None, desk.workspace.text):
-            pane = desk.use_model(item)
-        elif not self._is_sure("switch", self._shell.jobs.visible, "That stops the work in hand."):
-            return
-        elif isinstance(item, InUse):
-            pane = desk.use_model(item)
-        else:
-            desk.use_text(item)
-            pane = str(desk.pane.id)
+        text = item if isinstance(item, OpenText) else item.text or desk.workspace.text
+
+        async def switch() -> None:
+            desk.use_text(text)
+            pane = desk.use_model(item) if isinstance(item, InUse) else str(desk.pane.id)
+            await desk.shell.action_show_pane(pane)
+
         self.dismiss()
-        self._shell.call_later(self._shell.action_show_pane, pane)
+        at_risk = [] if text is desk.workspace.text else desk.costly_jobs
+        desk.shell.ask_before_stopping(at_risk, f"use {text.name}", switch)
 
     def action_save(self, ending: str = ".lxs") -> None:
         if isinstance(item := self._chosen, InUse):
@@ -134,8 +133,9 @@ class Loaded(Dialog[None]):
         self._shell.call_later(self._shell.action_open)
 
     def action_clear_cache(self) -> None:
-        if self._is_sure("clear_cache", True, "Models that are not saved will need retraining."):
-            self._shell.job("cache", "", _clear, lambda _: self._show_cache())
+        if self._is_sure("clear_cache", True, _CLEARING):
+            self._describe()
+            self._shell.job("cache", "", clear_cache, lambda _: self._measure_cache())
 
     @property
     def _chosen(self) -> OpenText | InUse:
@@ -157,12 +157,26 @@ class Loaded(Dialog[None]):
     def _say(self, message: str) -> None:
         self._about.show(lambda width, height: wrap(line(("! ", NOTICE), message), width))
 
-    def _show_cache(self) -> None:
-        def show(about: str | LexiscopeError) -> None:
-            if not self._warned:
-                self._about.say(str(about))
+    def _describe(self) -> None:
+        """What `lexiscope info` would say of a model, and where it is."""
+        item = self._chosen
+        facts = item.describe() if isinstance(item, OpenText) else item.model.describe()
+        facts = {"file": item.file if isinstance(item, InUse) else None, **facts}
+        parts = [
+            line((f"{name.replace('_', ' ')} ", QUIET), readable(value))
+            for name, value in facts.items()
+            if readable(value)
+        ]
+        self._about.show(lambda width, height: flow(parts, line("   "), width))
 
-        self._shell.job("cache size", "", _about_cache, show, show)
+    def _show_keys(self, cache: object = "") -> None:
+        keys = [(key_name(b.key.split(",")[0]), b.description) for b in declared(self) if b.show]
+        self._keys_line.show(
+            lambda width, height: [spread(hints(keys, width), line((str(cache), QUIET)), width)]
+        )
+
+    def _measure_cache(self) -> None:
+        self._shell.job("cache size", "", _cache_usage, self._show_keys)
 
     def _list(self) -> None:
         """Each corpus has its models under it. Those from files come last."""
@@ -190,9 +204,16 @@ def show(pane: Pane) -> None:
         pane.app.push_screen(Loaded(pane))
 
 
-def clear_cache(pane: Pane) -> None:
+def offer_to_clear_cache(pane: Pane) -> None:
     shell = pane.shell
-    shell.job("cache", "", _clear, lambda size: shell.tell(f"Cleared {brief(size)}B of models."))
+
+    def cleared(size: int) -> None:
+        shell.tell(f"Cleared {brief(size)}B of models.")
+
+    def clear(_: int) -> None:
+        shell.job("cache", "", clear_cache, cleared)
+
+    pane.choose("The cache of trained models", [("Clear it", _CLEARING)], clear)
 
 
 async def _let_go(pane: Pane, name: str) -> None:
@@ -210,21 +231,8 @@ def _names(models: list[InUse]) -> str:
     return models[0].label if len(models) == 1 else f"{len(models)} of its models"
 
 
-def _about_cache(progress: Progress) -> str:
+def _cache_usage(progress: Progress) -> str:
     from lexiscope.storage.model_cache import ModelCache
 
     cache = ModelCache.usual()
-    if not cache.limit:
-        return "The cache of trained models is off, since LEXISCOPE_MODEL_CACHE_SIZE is 0."
-    sizes = f"{brief(cache.size)}B of {brief(cache.limit)}B"
-    return f"The cache of trained models holds {sizes}, in {cache.folder}"
-
-
-def _clear(progress: Progress) -> int:
-    from lexiscope.storage.model_cache import ModelCache
-
-    finish_caching(_SECONDS_FOR_WRITERS)
-    cache = ModelCache.usual()
-    size = cache.size
-    cache.clear()
-    return size
+    return f"cache {brief(cache.size)}B of {brief(cache.limit)}B" if cache.limit else "cache off"

@@ -1,7 +1,7 @@
 """Choose a corpus or a model: from the catalogue, by walking folders, or by typing a path."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar
@@ -9,108 +9,104 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from lexiscope_corpora import CORPORA
-from lexiscope_tui.dialogs.dialog import Dialog
+from lexiscope.storage.atomic import user_path
+from lexiscope_corpora import CORPORA, PRETRAINED, Entry
+from lexiscope_tui.dialogs.finder import Finder
 from lexiscope_tui.look import BAD, QUIET, brief, line
 from lexiscope_tui.widgets.fitting import wrap
 from lexiscope_tui.widgets.line_input import Field
 from lexiscope_tui.widgets.panel import Panel
-from lexiscope_tui.widgets.table import Column, Table
+from lexiscope_tui.widgets.table import Column, Row
 
 
 @dataclass(frozen=True)
-class _Entry:
+class Offer:
     path: str
     name: str
-    about: str
-    enters: bool = False
-    in_full: str = ""
+    kind: str = ""
+    """Empty for a file, whose size is looked up only once it is in view."""
+    about: str = ""
+
+    @property
+    def is_folder(self) -> bool:
+        return self.kind == "folder"
 
 
-class Picker(Dialog[str]):
+class Picker(Finder[str]):
     DEFAULT_CSS = """
-    Picker > #box { width: 78; height: 26; padding: 1 1 0 1; }
-    Picker Field, Picker #problem { margin: 0 0 1 2; }
-    Picker #problem { height: 3; margin-bottom: 0; }
+    Picker > #box { width: 78; height: 26; }
+    Picker #problem { height: 3; margin-left: 2; }
     Picker #about { height: 2; margin: 1 0 0 2; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move(-1)", show=False),
-        Binding("down", "move(1)", show=False),
-        Binding("pageup", "move(-10)", show=False),
-        Binding("pagedown", "move(10)", show=False),
-        Binding("tab", "complete", show=False),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "complete", show=False)]
 
-    def __init__(self, title: str = "Open a corpus or a model", problem: str = "") -> None:
-        super().__init__(title, "↑↓ choose · Tab complete · Enter open · Esc close")
-        self._problem = problem
-        self._field = Field("Path", placeholder="a file, a folder, a glob or a name below")
-        self._table = Table([Column(width=30, grow=1), Column(width=30)])
-        self._table.can_focus = False
-        self._about = Panel(id="about")
-        self._entries: list[_Entry] = []
+    def __init__(
+        self, title: str, catalogue: Mapping[str, Entry] = CORPORA, problem: str = ""
+    ) -> None:
+        field = Field("Path", placeholder="a file, a folder, a glob or a name")
+        columns = [Column(width=30, grow=1), Column(width=30)]
+        super().__init__(title, "Tab complete · Enter open", field, columns)
+        self.named = [Offer(n, n, _kind(entry), entry.summary) for n, entry in catalogue.items()]
+        self._problem, self._about = problem, Panel(id="about")
+        self._offers: list[Offer] = []
 
     def contents(self) -> Iterable[Widget]:
         if self._problem:
             yield (problem := Panel(id="problem"))
             problem.show(lambda width, height: wrap(line(("✗ ", BAD), self._problem), width))
-        yield from (self._field, self._table, self._about)
+        yield from (self.field, self.table, self._about)
 
-    def on_mount(self) -> None:
-        self.on_input_changed()
-
-    def on_input_changed(self) -> None:
-        self._entries = _entries(self._field.input.value)
-        self._table.set_rows([(entry.name, line((entry.about, QUIET))) for entry in self._entries])
+    def list_matches(self, typed: str) -> None:
+        self._offers = offers = _offers(typed, self.named)
+        self.table.set_source(len(offers), lambda start, stop: list(map(_row, offers[start:stop])))
         self.on_table_highlighted()
 
-    def on_table_highlighted(self) -> None:
-        self._about.say(self._entries[self._table.cursor].in_full)
-
-    def on_input_submitted(self) -> None:
-        entry = self._entries[self._table.cursor]
-        if entry.enters:
+    def take(self, row: int) -> None:
+        if self._offers[row].is_folder:
             self.action_complete()
         else:
-            self.dismiss(entry.path)
+            self.dismiss(self._offers[row].path)
 
-    def on_table_selected(self) -> None:
-        self.on_input_submitted()
-
-    def action_move(self, rows: int) -> None:
-        self._table.action_move(rows)
+    def on_table_highlighted(self) -> None:
+        self._about.say(self._offers[self.table.cursor].about)
 
     def action_complete(self) -> None:
-        self._field.input.set_text(self._entries[self._table.cursor].path)
+        self.field.input.set_text(self._offers[self.table.cursor].path)
 
 
-def _entries(typed: str) -> list[_Entry]:
+def _kind(entry: Entry) -> str:
+    kind = "lesson" if entry.lesson else "word vectors" if entry.name in PRETRAINED else "corpus"
+    return kind + ", downloaded once" * bool(entry.downloads)
+
+
+def _offers(typed: str, named: Iterable[Offer]) -> list[Offer]:
     """What the typed text could lead to, the exact match first. There is always something."""
     folder = typed[: typed.rfind("/") + 1]
     start = typed.removeprefix(folder)
     found = []
-    with suppress(OSError, ValueError), os.scandir(os.path.expanduser(folder or ".")) as listing:  # noqa: PTH111
+    with suppress(OSError, ValueError), os.scandir(user_path(folder)) as listing:
         found = [
-            _describe(folder, item)
+            _offer(folder, item)
             for item in listing
             if item.name.startswith(start) and (start or not item.name.startswith("."))
         ]
-    found.sort(key=lambda entry: (entry.path.rstrip("/") != typed, not entry.enters, entry.name))
-    named = [
-        _Entry(n, n, "lesson" if entry.lesson else "corpus", in_full=entry.summary)
-        for n, entry in CORPORA.items()
-        if n.startswith(typed)
-    ]
+    found.sort(key=lambda offer: (not offer.is_folder, offer.name))
     if typed and not start and found:
-        return [_Entry(typed, "./", "every text file in this folder"), *found]
-    entries = sorted([*named, *found], key=lambda entry: entry.path.rstrip("/") != typed)
-    return entries or [_Entry(typed, typed, "as typed")]
+        return [Offer(typed, "./", "this whole folder"), *found]
+    offers = [*(offer for offer in named if offer.path.startswith(typed)), *found]
+    offers.sort(key=lambda offer: not typed or offer.path.rstrip("/") != typed)
+    return offers or [Offer(typed, typed, "as typed")]
 
 
-def _describe(folder: str, item: os.DirEntry[str]) -> _Entry:
-    with suppress(OSError):
-        if item.is_dir():
-            return _Entry(f"{folder}{item.name}/", f"{item.name}/", "folder", enters=True)
-        return _Entry(folder + item.name, item.name, f"{brief(item.stat().st_size)}B")
-    return _Entry(folder + item.name, item.name, "cannot be read")
+def _offer(folder: str, item: os.DirEntry[str]) -> Offer:
+    if os.path.isdir(item) if item.is_symlink() else item.is_dir():  # noqa: PTH112 - never raises
+        return Offer(f"{folder}{item.name}/", f"{item.name}/", "folder")
+    return Offer(folder + item.name, item.name)
+
+
+def _row(offer: Offer) -> Row:
+    try:
+        kind = offer.kind or f"{brief(user_path(offer.path).stat().st_size)}B"
+    except OSError:
+        kind = "cannot be read"
+    return offer.name, line((kind, QUIET))

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, cast
 import lexiscope as lx
 from lexiscope.errors import SettingError, require
 from lexiscope.progress import Progress
+from lexiscope_tui.caching import trained
 from lexiscope_tui.open_text import OpenText
-from lexiscope_tui.training import trained
 from lexiscope_tui.workspace import InUse
 
 if TYPE_CHECKING:

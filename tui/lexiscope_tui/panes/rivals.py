@@ -10,9 +10,9 @@ from textual.binding import Binding, BindingType
 
 import lexiscope as lx
 from lexiscope.progress import Progress
+from lexiscope_tui.caching import trained
 from lexiscope_tui.open_text import warm
 from lexiscope_tui.panes.language import LanguagePane, language_model, prime
-from lexiscope_tui.training import trained
 from lexiscope_tui.workspace import InUse
 
 _LESSON_IN_GENERALISING = ("likes",)

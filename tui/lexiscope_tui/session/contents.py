@@ -13,7 +13,7 @@ from lexiscope.progress import Progress
 from lexiscope_tui.open_text import OpenText, stamp, warm
 from lexiscope_tui.opening import open_model, open_text
 from lexiscope_tui.panes.language import NGRAM_KERNELS
-from lexiscope_tui.workspace import InUse, Workspace
+from lexiscope_tui.workspace import InUse, Workspace, latest_unchanged
 
 if TYPE_CHECKING:
     from lexiscope.storage.model import Model
@@ -83,8 +83,6 @@ def _place(workspace: Workspace, entry: Data, used: InUse) -> None:
 
 
 def _revive(entry: Data, text: OpenText | None, progress: Progress) -> InUse:
-    from lexiscope.storage.model_cache import ModelCache
-
     if path := entry["path"]:
         _refuse_pipes([path])
         used = open_model(path, progress, options=entry["options"])
@@ -96,13 +94,22 @@ def _revive(entry: Data, text: OpenText | None, progress: Progress) -> InUse:
         counted = entry["kind"] == "ngram"
         warm(progress, *([*text.kernel_modules, *NGRAM_KERNELS] if counted else ["lexiscope"]))
         progress.start("Checking the cache")
-        if (model := ModelCache.usual().get(entry["key"]) if entry["key"] else None) is None:
+        if (model := _kept_model(entry)) is None:
             raise InputError(
                 f"A model of {text.name} is not in the cache, so it must be retrained."
             )
         used = InUse(model, text=text, key=entry["key"], part=entry["part"])
     used = used.derived(_reshaped(used.model, entry["kind"], entry["shape"]), entry["commands"])
     return replace(used, stamps=entry["stamps"])
+
+
+def _kept_model(entry: Data) -> Model | None:
+    """From the cache, or else from a file that the user saved it to."""
+    from lexiscope.storage.model_cache import ModelCache
+
+    if entry["key"] and (model := ModelCache.usual().get(entry["key"])) is not None:
+        return model
+    return lx.load(file) if (file := latest_unchanged(entry["stamps"])) else None
 
 
 def _refuse_pipes(paths: Sequence[str]) -> None:

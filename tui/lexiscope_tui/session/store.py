@@ -13,7 +13,7 @@ from typing import Any
 import platformdirs
 
 from lexiscope.storage import private
-from lexiscope.storage.atomic import write_atomically
+from lexiscope.storage.atomic import user_path, write_atomically
 
 Session = dict[str, Any]
 
@@ -49,9 +49,14 @@ def write(path: Path, session: Session) -> None:
         private.remove(old)
 
 
+def as_stored(value: object) -> Any:
+    """A copy, just as it would be read back."""
+    return json.loads(json.dumps(value))
+
+
 def _folder() -> Path:
     state = os.environ.get("LEXISCOPE_STATE") or platformdirs.user_state_path("lexiscope")
-    return Path(state, "sessions")
+    return user_path(state) / "sessions"
 
 
 def _checksum(value: object) -> int:

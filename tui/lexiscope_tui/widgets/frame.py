@@ -1,6 +1,5 @@
 """The lines above and below every pane."""
 
-import time
 from collections.abc import Sequence
 
 from rich.text import Text
@@ -76,7 +75,7 @@ class StatusLine(Panel):
     def show_jobs(self, jobs: Sequence[Job]) -> None:
         """A job that is over in a moment is never shown, which would only flicker."""
         self._running_jobs = jobs
-        due = [job for job in jobs if time.monotonic() - job.started >= _SECONDS_UNSEEN]
+        due = [job for job in jobs if job.seconds >= _SECONDS_UNSEEN]
         if len(due) < len(jobs):
             self.set_timer(_SECONDS_UNSEEN, lambda: self.show_jobs(self._running_jobs))
         if due or self._jobs:

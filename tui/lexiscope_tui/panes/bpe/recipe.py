@@ -8,9 +8,9 @@ from typing import Literal
 import lexiscope as lx
 from lexiscope.errors import require
 from lexiscope.progress import Progress
+from lexiscope_tui.caching import trained
 from lexiscope_tui.dialogs.form import Answers, Setting
 from lexiscope_tui.open_text import OpenText
-from lexiscope_tui.training import trained
 from lexiscope_tui.workspace import Commands, InUse
 
 _MERGES, _LESSON_MERGES, _LECTURES_MERGES = 8000, 50, 9

@@ -19,6 +19,7 @@ from lexiscope.tokenize.tokenized import RULES
 from lexiscope_tui.dialogs.form import Answers, Setting
 from lexiscope_tui.export import Export
 from lexiscope_tui.look import KEY, QUIET, line
+from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.panes.base import Pane, View
 from lexiscope_tui.panes.corpus import figures
 from lexiscope_tui.panes.corpus.concordance import Occurrences
@@ -198,13 +199,16 @@ class CorpusPane(Pane):
         tokenizers = [*RULES, text.tokenizer, *([bpe.file] if bpe and bpe.file else [])]
         usual = "as usual"
 
+        def use(changed: OpenText) -> None:
+            known = (t for t in self.workspace.texts if t.is_same_reading(changed))
+            self.desk.use_text(next(known, changed))
+            self.shell.workspace_changed()
+
         def apply(answers: Answers) -> None:
             chosen = answers["tokenizer"], None if answers["unit"] == usual else answers["unit"]
             if chosen != (text.tokenizer, text.unit):
-                changed = text.changed(*chosen)
-                known = (t for t in self.workspace.texts if t.is_same_reading(changed))
-                self.desk.use_text(next(known, changed))
-                self.shell.workspace_changed()
+                go_on = partial(use, text.changed(*chosen))
+                self.shell.ask_before_stopping(self.desk.costly_jobs, "cut the text anew", go_on)
 
         about = "A BPE tokenizer is among these once it has been saved or opened."
         settings = [

@@ -10,10 +10,10 @@ import lexiscope as lx
 from lexiscope.progress import Progress
 from lexiscope.storage.model import Model
 from lexiscope.storage.model_cache import model_digest
+from lexiscope_tui.caching import trained
 from lexiscope_tui.open_text import OpenText, warm
 from lexiscope_tui.panes.language import NGRAM_KERNELS, language_model
 from lexiscope_tui.panes.recipe import Recipe
-from lexiscope_tui.training import trained
 from lexiscope_tui.workspace import Commands, InUse
 
 if TYPE_CHECKING:

@@ -42,12 +42,24 @@ class Answer:
 
 def answer(vectors: lx.Vectors, typed: str) -> Answer:
     query = typed if typed.strip() or typed in vectors else _example(vectors)
-    found = _search(vectors, query)
-    half_typed = found.unknown and query.endswith(found.unknown)
-    if half_typed and (completions := vectors.lexicon.completions(found.unknown)):
-        completed = _search(vectors, query.removesuffix(found.unknown) + completions[0])
+    unfinished = _unfinished_word(vectors, query)
+    if unfinished and (completions := vectors.lexicon.completions(unfinished)):
+        completed = _search(vectors, query.removesuffix(unfinished) + completions[0])
         return replace(completed, completions=completions)
-    return found
+    return _search(vectors, query)
+
+
+def _unfinished_word(vectors: lx.Vectors, query: str) -> str:
+    """The word that ends the query, if it is the first with no vector. Searching would tell that
+    too, but only after a slow look for close spellings."""
+    if vectors.subword_table:
+        return ""
+    try:
+        terms = vectors.lexicon.terms(query)
+    except SettingError:
+        return ""
+    unknown = next((word for _, word in terms if word not in vectors), "")
+    return unknown if query.endswith(unknown) else ""
 
 
 def _search(vectors: lx.Vectors, query: str) -> Answer:

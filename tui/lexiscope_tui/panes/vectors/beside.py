@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 import lexiscope as lx
 from lexiscope.errors import require
 from lexiscope.progress import Progress
+from lexiscope_corpora import PRETRAINED
 from lexiscope_tui.dialogs.form import Answers, Setting
 from lexiscope_tui.opening import open_model
 from lexiscope_tui.panes.base import Pane, View
@@ -156,7 +157,7 @@ class ViewingPane(Pane):
             if index < len(others):
                 chosen(others[index])
             else:
-                self.app.push_screen(Picker("Open word vectors"), picked)
+                self.app.push_screen(Picker("Open word vectors", PRETRAINED), picked)
 
         others = [
             each for each in reversed(shelved(self.workspace)) if each.vectors is not self._vectors
@@ -166,7 +167,8 @@ class ViewingPane(Pane):
 
     def _show_scores(self, shown: bool) -> None:
         self.set_class(shown, "-scoring")
-        self.screen.set_focus(self._scores if shown else self._table)
+        if self.display:
+            self.screen.set_focus(self._scores if shown else self._table)
         self.refresh_bindings()
 
     def _set_view(self, name: str) -> None:

@@ -16,9 +16,10 @@ from lexiscope.errors import CancelledError, LexiscopeError
 from lexiscope_tui.dialogs.form import Answers
 from lexiscope_tui.export import Export
 from lexiscope_tui.panes.base import View
-from lexiscope_tui.panes.vectors import training
+from lexiscope_tui.panes.vectors import recipe
 from lexiscope_tui.panes.vectors.answer import NEIGHBOURS, Answer, answer
 from lexiscope_tui.panes.vectors.beside import ViewingPane
+from lexiscope_tui.panes.vectors.model_panels import Facts, LossCurve
 from lexiscope_tui.panes.vectors.neighbours import about_neighbour, about_query
 from lexiscope_tui.reproducing import Script, commands_for
 from lexiscope_tui.widgets.line_input import Field
@@ -26,6 +27,7 @@ from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.workspace import Commands, InUse
 
 _LIST_ACTIONS = ("walk", "search", "extend", "look_up", "show", "versus", "evaluate", "models")
+_TRAINING = "vectors"  # the desk's job, so that it outlasts a change of the vectors in use
 _SECONDS_BETWEEN_CURVES = 0.1  # a small text goes through thousands of epochs a second
 
 
@@ -85,7 +87,7 @@ Good neighbours take a million words or so, and good analogies many more."""
         super().__init__(name)
         self._field = Field("›", placeholder="a word, or king - man + woman", id="query")
         self._about = Panel(id="about")
-        self._curve, self._facts = training.LossCurve(), training.Facts()
+        self._curve, self._facts = LossCurve(), Facts()
         self._live_losses: list[float] | None = None
         self._trail: list[str] = []
 
@@ -99,8 +101,8 @@ Good neighbours take a million words or so, and good analogies many more."""
 
     def prepare(self) -> None:
         self._trail = []
-        self._use(cast("lx.Vectors", self.in_use.model) if self.in_use else None)
-        if not self.in_use:
+        self._use_current()
+        if not (self.in_use or self.desk.is_running_job(_TRAINING)):
             self._train(self._given)
         self.ready()
 
@@ -110,15 +112,15 @@ Good neighbours take a million words or so, and good analogies many more."""
 
     def action_train(self) -> None:
         def apply(answers: Answers) -> None:
-            given, resume = training.read_form(answers)
+            given, resume = recipe.read_form(answers)
             self.workspace.recipes["vectors"] = given
             self._train(given, self.in_use if resume else None)
 
-        self.ask(f"Train on {self.workspace.text.name}", training.form(self._given), apply)
+        self.ask(f"Train on {self.workspace.text.name}", recipe.form(self._given), apply)
 
     def _train(self, given: Answers, resume: InUse | None = None) -> None:
         """The vectors in use can still be searched meanwhile."""
-        text, post = self.workspace.text, self.app.call_later
+        text, before, post = self.workspace.text, self.in_use, self.app.call_later
         losses: list[float] = []
         drawn_at = 0.0
 
@@ -135,32 +137,44 @@ Good neighbours take a million words or so, and good analogies many more."""
 
         self._live_losses = losses
         show_losses()
-        if self._vectors is None:
-            self._table.clear(f"Learning a vector for each word of {text.name}. You can type.")
 
         def trained(used: InUse) -> None:
             self.workspace.shelve(used)
-            self.use(used)
-            self._use(cast("lx.Vectors", used.model))
+            if self.in_use is before:
+                self.use(used)
+            else:
+                self.tell(f"{used.label} is trained. In the Vectors pane, m uses it.")
+            self._use_current()
 
-        work = partial(training.train, text, given, resume, on_epoch)
-        self.job(given.get("method", "Skip-gram"), work, trained, failed=self._not_trained)
+        work = partial(recipe.train, text, given, resume, on_epoch)
+        title = given.get("method", "Skip-gram")
+        self.desk.job(_TRAINING, title, work, trained, self._not_trained)
+        self._say_if_learning()
+
+    def _say_if_learning(self) -> None:
+        if self._vectors is None and self.desk.is_running_job(_TRAINING):
+            name = self.workspace.text.name
+            self._table.clear(f"Learning a vector for each word of {name}. You can type.")
 
     def _not_trained(self, error: LexiscopeError) -> None:
-        self._use(self._vectors)
+        self._use_current()
         if self._vectors is None:
             self._table.clear(f"{error} ^R trains again, and ^T changes the settings.")
         if self._vectors is not None or not self.display:
             self.tell(str(error), error=not isinstance(error, CancelledError))
 
-    def _use(self, vectors: lx.Vectors | None) -> None:
-        self._vectors, self._live_losses, self._answer = vectors, None, Answer()
+    def _use_current(self) -> None:
+        vectors = cast("lx.Vectors", self.in_use.model) if self.in_use else None
+        self._vectors, self._answer = vectors, Answer()
         if self.has_class("-scoring"):
             self._show_scores(False)
-        self._curve.present(vectors.losses if vectors else [], "None recorded.")
+        if not self.desk.is_running_job(_TRAINING):
+            self._live_losses = None
+            self._curve.present(vectors.losses if vectors else [], "None recorded.")
         self._facts.present(vectors)
         self._about.show([])
         self._table.clear("")
+        self._say_if_learning()
         self._update_view()
         self._search()
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from lexiscope.progress import Progress
+from lexiscope_tui.jobs import ended, give_way
 from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.workspace import Commands, InUse
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 _WRITER = "cache writer"
 _SECONDS_TO_SHOW_IT = 0.25
+_SECONDS_WORTH_A_WAIT = 10
+_SECONDS_FOR_WRITERS = 30
 _hurry = threading.Event()
 
 
@@ -32,6 +35,7 @@ def trained(
     cache, key = ModelCache.usual(), cache_key(text.fingerprint(progress), settings)
     if (found := cache.get(key)) is not None and text.is_unchanged(progress):
         return InUse(found, text=text, key=key, commands=commands)
+    started = time.monotonic()
     model = train()
     if not text.is_unchanged(progress):
         progress.note(f"The files of {text.name} have changed. Open it again to read them anew.")
@@ -39,19 +43,33 @@ def trained(
 
     def write() -> None:
         """No one waits for the disk, and the model's first answer does not compete with it."""
+        give_way()
         _hurry.wait(_SECONDS_TO_SHOW_IT)
         cache.put(key, model)
 
-    threading.Thread(target=write, name=_WRITER, daemon=True).start()
+    if time.monotonic() - started < _SECONDS_WORTH_A_WAIT:
+        threading.Thread(target=write, name=_WRITER, daemon=True).start()
+    else:  # once it is seen to be done, leaving the app must not lose it
+        progress.start("Keeping it in the cache")
+        cache.put(key, model)
     return InUse(model, text=text, key=key, commands=commands)
 
 
 def finish_caching(seconds: float) -> bool:
     """Wait for the models that are being written. Returns whether all were in time."""
     _hurry.set()
-    deadline = time.monotonic() + seconds
-    writers = [thread for thread in threading.enumerate() if thread.name == _WRITER]
-    for writer in writers:
-        writer.join(max(deadline - time.monotonic(), 0))
-    _hurry.clear()
-    return not any(writer.is_alive() for writer in writers)
+    try:
+        return ended([each for each in threading.enumerate() if each.name == _WRITER], seconds)
+    finally:
+        _hurry.clear()
+
+
+def clear_cache(progress: Progress) -> int:
+    """Returns the bytes that it held."""
+    from lexiscope.storage.model_cache import ModelCache
+
+    finish_caching(_SECONDS_FOR_WRITERS)
+    cache = ModelCache.usual()
+    size = cache.size
+    cache.clear()
+    return size

@@ -9,10 +9,11 @@ import signal
 import sys
 import threading
 import time
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from lexiscope.errors import InputError
-from lexiscope_tui.training import finish_caching
+from lexiscope_tui.caching import finish_caching
 
 if TYPE_CHECKING:
     from lexiscope_tui.app import LexiscopeApp
@@ -51,7 +52,7 @@ def run_to_the_end(app: LexiscopeApp) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.set_threshold(*_COLLECTIONS)
     if app.driver_class.__name__ == "LinuxDriver":
-        from lexiscope_tui.keyboard import PromptEscapeDriver
+        from lexiscope_tui.terminal.escape import PromptEscapeDriver
 
         app.driver_class = PromptEscapeDriver
     for name in ("SIGHUP", "SIGTERM", "SIGINT"):
@@ -60,7 +61,10 @@ def run_to_the_end(app: LexiscopeApp) -> None:
     if hasattr(select, "poll"):
         threading.Thread(target=_leave_with_the_terminal, args=(app,), daemon=True).start()
     app.run()
-    if not (app.jobs.close(_SECONDS_TO_STOP) and finish_caching(_SECONDS_TO_STOP)):
+    if app.jobs.unstoppable_threads:
+        with suppress(OSError):  # the terminal may be gone
+            print("Waiting for a model to be saved…", file=sys.stderr)
+    if not _finish(app):
         # A thread is still in compiled code, on arrays that an orderly exit would free.
         os._exit(app.return_code or 0)
     if app.return_code:
@@ -79,5 +83,16 @@ def _leave(app: LexiscopeApp) -> None:
     """Ask, then insist: with its terminal gone, the app may never finish writing to it."""
     app.call_later(app.exit)
     time.sleep(_SECONDS_TO_STOP)
-    app.jobs.close(_SECONDS_TO_STOP)
+    _finish(app)
     os._exit(1)
+
+
+def _finish(app: LexiscopeApp) -> bool:
+    """Stop the jobs, except that a model which is being saved is saved. Returns whether every
+    thread has ended."""
+    app.jobs.close(0)
+    for thread in app.jobs.unstoppable_threads:
+        thread.join()
+    started = time.monotonic()
+    is_cached = finish_caching(_SECONDS_TO_STOP)
+    return app.jobs.close(started + _SECONDS_TO_STOP - time.monotonic()) and is_cached

@@ -1,24 +1,18 @@
-"""The trainer as the pane shows it: its form, its loss curve and its settings."""
+"""The settings of a set of vectors: in a form, as training, and as a command."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import zip_longest
 from typing import Any, cast
-
-from rich.text import Text
 
 import lexiscope as lx
 from lexiscope.progress import Progress
 from lexiscope.storage.model_cache import model_digest
 from lexiscope.vectors.settings import METHODS, WEIGHTINGS, Settings, flag
+from lexiscope_tui.caching import trained
 from lexiscope_tui.dialogs.form import Answers, Setting
-from lexiscope_tui.look import QUIET, line
 from lexiscope_tui.open_text import OpenText, warm
-from lexiscope_tui.training import trained
-from lexiscope_tui.widgets.fitting import fit
-from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.workspace import InUse
 
 _AUTOMATIC = "auto"
@@ -102,45 +96,3 @@ def command(settings: dict[str, Any], text: OpenText, file: str) -> list[str]:
     method = settings["method"]
     flags = [part for name in METHODS[method] for part in (flag(name), str(settings[name]))]
     return ["train", method, *text.arguments, *text.tokenizer_arguments, *flags, "-o", file]
-
-
-class LossCurve(Panel):
-    def __init__(self) -> None:
-        super().__init__("Loss")
-
-    def present(self, losses: Sequence[float], otherwise: str = "") -> None:
-        from lexiscope_tui.widgets.plot import Plot, Series
-
-        if not losses:
-            self.set_title("Loss")
-            self.say(otherwise)
-            return
-        self.set_title(f"Loss {losses[-1]:.3f}, epoch {len(losses)}")
-        self.show(Plot([Series(range(1, len(losses) + 1), losses)], "epoch", "mean loss"))
-
-
-class Facts(Panel):
-    DEFAULT_CSS = "Facts { height: 5; }"
-
-    def __init__(self) -> None:
-        super().__init__("Model")
-
-    def present(self, vectors: lx.Vectors | None) -> None:
-        about = vectors.describe() if vectors else {}
-        names = ("words", "dim", "window", "negative", "sample", "min_count", "corpus")
-        facts = [
-            line((f"{name.replace('_', ' ')} ", QUIET), _readable(about[name]))
-            for name in names
-            if name in about
-        ]
-
-        def draw(width: int, height: int) -> list[Text]:
-            rows = zip_longest(facts[::2], facts[1::2])
-            column = min(width // 2 + 1, 20)
-            return [line(fit(left, column), " ", right) if right else left for left, right in rows]
-
-        self.show(draw)
-
-
-def _readable(value: object) -> str:
-    return f"{value:,}" if isinstance(value, int) else str(value)

@@ -1,0 +1,81 @@
+"""Long work is never thrown away unless the user means it to be."""
+
+import threading
+from pathlib import Path
+
+import pytest
+
+import lexiscope as lx
+
+
+@pytest.fixture
+def slow_training(monkeypatch):
+    """Vectors train until this event is set."""
+    go, train = threading.Event(), lx.Vectors.train
+
+    def held(*arguments, progress, **options):
+        while not go.wait(0.005):
+            progress.advance(0)
+        return train(*arguments, progress=progress, **options)
+
+    monkeypatch.setattr(lx.Vectors, "train", held)
+    return go
+
+
+async def an_hour_into_training(user):
+    await user.until(lambda: "Learning a vector" in user.text)
+    (job,) = user.app.jobs.visible
+    job.started -= 3600
+    return job
+
+
+async def press(user, *keys, until):
+    """`user.press` would wait for the training."""
+    await user.pilot.press(*keys)
+    await user.until(lambda: until in user.text)
+
+
+async def test_opening_a_corpus_asks_first(drive, slow_training):
+    async with drive("fruit", pane="vectors", settled=False) as user:
+        job = await an_hour_into_training(user)
+        await press(user, "ctrl+o", *"low", "enter", until="running for 60 minutes")
+        await press(user, "enter", "f12", until="Loaded")
+        assert user.app.jobs.visible == [job]
+        await press(user, "j", "enter", until="lose that work, and use low")
+        await press(user, "j", "enter", until="each word of low")
+        assert job.progress.cancelled
+
+
+async def test_quitting_asks_first_and_ctrl_c_stops_the_newer_work(drive, slow_training):
+    async with drive("fruit", pane="vectors", settled=False) as user:
+        job = await an_hour_into_training(user)
+        user.app.pane.job("Searching", lambda progress: slow_training.wait(), print, key="other")
+        await press(user, "ctrl+c", until="Stopped.")
+        await press(user, "ctrl+r", "ctrl+q", until="lose that work, and quit")
+        assert user.app.jobs.visible == [job]
+        await user.pilot.press("ctrl+q")
+        await user.until(lambda: user.app.return_code == 0)
+    slow_training.set()
+
+
+async def test_training_goes_on_beside_vectors_that_are_opened(drive, slow_training):
+    lx.Vectors.of(["a", "b"], [[1, 0], [1, 1]]).save("theirs.lxs")
+    async with drive("fruit", pane="vectors", settled=False) as user:
+        await an_hour_into_training(user)
+        await press(user, "ctrl+o", *"the", "enter", until="Nearest to a")
+        slow_training.set()
+        await user.settle()
+        assert "skipgram 100-d is trained" in user.text
+        assert user.app.pane.in_use.path == "theirs.lxs"
+        assert len(user.app.workspace.loaded("vectors")) == 2
+
+
+async def test_a_save_is_not_said_to_have_stopped(drive, monkeypatch):
+    go, save = threading.Event(), lx.NgramModel.save
+    monkeypatch.setattr(lx.NgramModel, "save", lambda *a: go.wait(30) and save(*a))
+    async with drive("fruit") as user:
+        await press(user, "ctrl+s", "enter", "ctrl+c", until="Saving cannot be stopped")
+        assert user.app.jobs.unstoppable_threads
+        go.set()
+        await user.settle()
+    assert Path("ngram.lxs").exists()
