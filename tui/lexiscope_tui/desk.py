@@ -131,7 +131,8 @@ class Desk(Container):
 
     def _pane_called(self, name: str) -> Pane:
         if name not in self._panes:
-            self._panes[name] = self._unseen.pop(name, None) or self._new_pane(name)
+            is_made = name in self._unseen
+            self._panes[name] = self._unseen.pop(name) if is_made else self._new_pane(name)
         return self._panes[name]
 
     def _new_pane(self, name: str) -> Pane:

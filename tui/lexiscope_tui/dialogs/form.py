@@ -53,6 +53,7 @@ class Form(Dialog[None]):
     Form LineInput { position: absolute; }
     Form #about { height: 2; margin-top: 1; }
     """
+    AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "apply", show=False, priority=True),
         Binding("up,shift+tab", "move(-1)", show=False),
