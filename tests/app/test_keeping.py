@@ -262,7 +262,7 @@ async def test_the_list_switches_exports_and_drops(drive, trainings):
         assert [text.name for text in user.app.workspace.texts] == ["fruit"]
         assert finish_caching(30)
         await user.press("f12", "c", "c")
-        assert user.row("cache 0B")
+        assert user.row("cache: 0B")
 
 
 async def test_dropping_a_model_frees_it(drive):

@@ -10,6 +10,7 @@ from textual import events
 
 import lexiscope as lx
 from lexiscope_tui.keys import declared, meaning
+from lexiscope_tui.opening import _model_path
 from lexiscope_tui.reproducing import shell_line
 
 OURS = ["corpus", "ngrams", "complete"]
@@ -226,3 +227,21 @@ async def test_a_tokenizer_opens_by_its_hub_name_or_its_folder(drive, tmp_path, 
     async with drive("fruit", name) as user:
         assert (user.app.pane.id, user.app.workspace.text.name) == ("bpe", "fruit")
         assert user.app.pane.in_use.model.size == bpe.size
+
+
+def test_a_corpus_of_the_catalogue_is_not_taken_for_a_hub_name():
+    assert _model_path("ptb/train") is None
+
+
+async def test_the_picker_leads_to_typing_a_corpus(drive):
+    async with drive("fruit") as user:
+        await user.press("ctrl+o", *["down"] * 5, "enter")
+        assert type(user.app.screen).__module__ == "lexiscope_tui.homework"
+
+
+def test_opening_a_model_needs_no_extra():
+    program = (
+        "import sys; sys.modules.update(dict.fromkeys(['cloudpickle', 'dask', 'distributed']));"
+        "from lexiscope.native.warmup import kernels_in; assert kernels_in('lexiscope')"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -30,7 +30,7 @@ def sentences_in(text: str) -> list[str]:
 
 def ask(pane: Pane) -> None:
     """If such a lesson is open, this edits it. No other file is written over."""
-    text, opener = pane.workspace.text, pane.shell.work
+    text, opener = pane.workspace.text, pane.shell.opener
     path, before = Path(unused_name(f"homework{LESSON_ENDING}")), ""
     if len(text.paths) == 1 and text.paths[0].suffix == LESSON_ENDING and text.paths[0].is_file():
         file = TextFile.at(text.paths[0], text.encoding)

@@ -33,16 +33,20 @@ class Opener:
         else:
             self._start_panes()
 
-    def ask(self, problem: str = "") -> None:
-        from lexiscope_tui.dialogs.picker import Picker
+    def ask(self, problem: str = "", typed: str = "") -> None:
+        from lexiscope_tui.dialogs.picker import Offer, Picker
 
         def picked(path: str | None) -> None:
             if path:
                 self.open([path])
+            elif path is not None:
+                self._start_panes()
+                self._app.action_call("homework:ask")
             elif OPENING not in self._app.jobs:
                 self._start_panes()
 
-        picker = Picker("Open a corpus or a model", CORPORA | PRETRAINED, problem)
+        picker = Picker("Open a corpus or a model", CORPORA | PRETRAINED, problem, typed)
+        picker.named.append(Offer("", "Type or paste sentences…", "a lesson of your own"))
         self._app.push_screen(picker, picked)
 
     def open(self, paths: Sequence[str]) -> None:
@@ -54,7 +58,8 @@ class Opener:
         if self._waiting and OPENING not in app.jobs:
             request = replace(self.request, paths=self._waiting.popleft())
             work = partial(open_paths, request, app.own_desk.workspace)
-            app.job(OPENING, "Opening", work, self._opened, self.failed)
+            failed = partial(self.failed, paths=request.paths)
+            app.job(OPENING, "Opening", work, self._opened, failed)
 
     def give_up(self) -> None:
         """Forget the command line, and whatever has yet to be opened."""
@@ -62,10 +67,13 @@ class Opener:
         self._waiting.clear()
         self._app.jobs.drop(OPENING)
 
-    def failed(self, error: LexiscopeError) -> None:
-        if stopped := isinstance(error, CancelledError):
+    def failed(self, error: LexiscopeError, paths: Sequence[str] = ()) -> None:
+        """A single path is offered again, to be put right."""
+        if isinstance(error, CancelledError):
             self._waiting.clear()
-        self.ask("" if stopped else str(error))
+            self.ask()
+        else:
+            self.ask(str(error), paths[0] if len(paths) == 1 else "")
         self.go_on()
 
     def _start_panes(self) -> None:

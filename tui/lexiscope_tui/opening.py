@@ -12,7 +12,7 @@ import lexiscope as lx
 from lexiscope.corpus.downloads import named
 from lexiscope.errors import require
 from lexiscope.progress import Progress
-from lexiscope_corpora import PRETRAINED
+from lexiscope_corpora import CORPORA, PRETRAINED
 from lexiscope_tui.open_text import READING, OpenText, stamp, warm
 from lexiscope_tui.workspace import InUse, Workspace
 
@@ -108,6 +108,8 @@ def _model_path(path: str) -> str | None:
     """What `load` should be given, unless this is a corpus."""
     from lexiscope.loading import is_hub_name, is_model_file, model_file
 
+    if named(path, CORPORA):
+        return None
     if named(path, PRETRAINED) or is_hub_name(path) or (_is_file(path) and is_model_file(path)):
         return path
     # A folder of texts may have a tokenizer in it too, but not a model's other files.

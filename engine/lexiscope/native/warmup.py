@@ -12,6 +12,7 @@ from lexiscope.native.threads import thread_count
 from lexiscope.progress import Progress
 
 _MOST_CHILDREN = 4
+_NEEDS_AN_EXTRA = "lexiscope.cluster"  # it ships kernels to workers, but has none of its own
 
 
 def warm_up(*modules: str, progress: Progress | None = None) -> None:
@@ -36,7 +37,8 @@ def warm_up(*modules: str, progress: Progress | None = None) -> None:
 
 def kernels_in(name: str) -> list[Kernel]:
     """No other module is imported, since some need an extra that may not be installed."""
-    modules = [each for each in compiled_sources() if f"{each}.".startswith(f"{name}.")]
+    sources = (each for each in compiled_sources() if not each.startswith(_NEEDS_AN_EXTRA))
+    modules = [each for each in sources if f"{each}.".startswith(f"{name}.")]
     values = (
         value
         for each in dict.fromkeys([name, *modules])

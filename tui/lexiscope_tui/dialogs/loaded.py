@@ -15,7 +15,7 @@ from lexiscope_tui.caching import clear_cache
 from lexiscope_tui.dialogs.dialog import Dialog
 from lexiscope_tui.keys import declared, hints, key_name
 from lexiscope_tui.literal import readable
-from lexiscope_tui.look import GOOD, NOTICE, QUIET, STRONG, brief, line, spread
+from lexiscope_tui.look import GOOD, NOTICE, QUIET, STRONG, brief, line
 from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.panes.base import Pane
 from lexiscope_tui.sharing import save_model
@@ -165,15 +165,13 @@ class Loaded(Dialog[None]):
         parts = [
             line((f"{name.replace('_', ' ')} ", QUIET), readable(value))
             for name, value in facts.items()
-            if readable(value)
+            if readable(value) and name != "fingerprint"
         ]
         self._about.show(lambda width, height: flow(parts, line("   "), width))
 
-    def _show_keys(self, cache: object = "") -> None:
+    def _show_keys(self, cache: str = "") -> None:
         keys = [(key_name(b.key.split(",")[0]), b.description) for b in declared(self) if b.show]
-        self._keys_line.show(
-            lambda width, height: [spread(hints(keys, width), line((str(cache), QUIET)), width)]
-        )
+        self._keys_line.show([line(hints(keys), (cache, QUIET))])
 
     def _measure_cache(self) -> None:
         self._shell.job("cache size", "", _cache_usage, self._show_keys)
@@ -235,4 +233,4 @@ def _cache_usage(progress: Progress) -> str:
     from lexiscope.storage.model_cache import ModelCache
 
     cache = ModelCache.usual()
-    return f"cache {brief(cache.size)}B of {brief(cache.limit)}B" if cache.limit else "cache off"
+    return f": {brief(cache.size)}B of {brief(cache.limit)}B" if cache.limit else ", which is off"

@@ -18,6 +18,8 @@ from lexiscope_tui.widgets.line_input import Field
 from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.widgets.table import Column, Row
 
+_DOWNLOADED = ", downloaded once"
+
 
 @dataclass(frozen=True)
 class Offer:
@@ -41,9 +43,16 @@ class Picker(Finder[str]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "complete", show=False)]
 
     def __init__(
-        self, title: str, catalogue: Mapping[str, Entry] = CORPORA, problem: str = ""
+        self,
+        title: str,
+        catalogue: Mapping[str, Entry] = CORPORA,
+        problem: str = "",
+        typed: str = "",
     ) -> None:
-        field = Field("Path", placeholder="a file, a folder, a glob or a name")
+        field = Field(
+            "Path", typed, "a file, a folder, a glob, or a name such as openai-community/gpt2"
+        )
+        field.input.select_on_focus = True
         columns = [Column(width=30, grow=1), Column(width=30)]
         super().__init__(title, "Tab complete · Enter open", field, columns)
         self.named = [Offer(n, n, _kind(entry), entry.summary) for n, entry in catalogue.items()]
@@ -76,7 +85,7 @@ class Picker(Finder[str]):
 
 def _kind(entry: Entry) -> str:
     kind = "lesson" if entry.lesson else "word vectors" if entry.name in PRETRAINED else "corpus"
-    return kind + ", downloaded once" * bool(entry.downloads)
+    return kind + _DOWNLOADED * bool(entry.downloads)
 
 
 def _offers(typed: str, named: Iterable[Offer]) -> list[Offer]:
@@ -93,7 +102,8 @@ def _offers(typed: str, named: Iterable[Offer]) -> list[Offer]:
     found.sort(key=lambda offer: (not offer.is_folder, offer.name))
     if typed and not start and found:
         return [Offer(typed, "./", "this whole folder"), *found]
-    offers = [*(offer for offer in named if offer.path.startswith(typed)), *found]
+    names = [offer for offer in named if offer.path.startswith(typed)]
+    offers = sorted([*names, *found], key=lambda offer: offer.kind.endswith(_DOWNLOADED))
     offers.sort(key=lambda offer: not typed or offer.path.rstrip("/") != typed)
     return offers or [Offer(typed, typed, "as typed")]
 

@@ -99,7 +99,7 @@ class TwoModelPane(LanguagePane):
             if path:
                 self.desk.job(f"open {path}", "Opening", partial(load, path), self._rival_made)
 
-        self.app.push_screen(Picker("Open a second language model"), picked)
+        self.app.push_screen(Picker("Open a second language model", {}), picked)
 
     def _train_rival(self) -> None:
         text = self.workspace.text
