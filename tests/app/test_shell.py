@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from textual import events
 
 import lexiscope as lx
+from lexiscope_corpora import CORPORA
 from lexiscope_tui.keys import declared, meaning
 from lexiscope_tui.opening import _model_path
 from lexiscope_tui.reproducing import shell_line
@@ -235,7 +236,8 @@ def test_a_corpus_of_the_catalogue_is_not_taken_for_a_hub_name():
 
 async def test_the_picker_leads_to_typing_a_corpus(drive):
     async with drive("fruit") as user:
-        await user.press("ctrl+o", *["down"] * 5, "enter")
+        installed = sum(not entry.downloads for entry in CORPORA.values())
+        await user.press("ctrl+o", *["down"] * installed, "enter")
         assert type(user.app.screen).__module__ == "lexiscope_tui.homework"
 
 
