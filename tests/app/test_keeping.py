@@ -249,7 +249,7 @@ async def test_the_list_switches_exports_and_drops(drive, trainings):
         assert trainings == ["ngram"] * 2
         beside = tokenizer_beside(Path("ngram.arpa"))
         beside.write_text("precious")
-        await user.press("f12", "e", "enter", "enter")
+        await user.press("f12", "e", "enter")
         assert beside.read_text() == "precious"
         await user.press("enter")
         assert lx.load("ngram.arpa").order == 2

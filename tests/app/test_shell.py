@@ -247,3 +247,12 @@ def test_opening_a_model_needs_no_extra():
         "from lexiscope.native.warmup import kernels_in; assert kernels_in('lexiscope')"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+async def test_a_form_keeps_its_labels_and_what_was_typed(drive):
+    async with drive("fruit") as user:
+        await user.press("ctrl+t", "3", "down", "right", "tab", *"0.5")
+        assert user.row("Order", " 3 ")
+        assert user.row(" α ", "0.5")
+        await user.press("enter")
+        assert "3-gram laplace α=0.5" in user.lines[0]

@@ -74,7 +74,7 @@ class Form(Dialog[None]):
 
     def contents(self) -> Iterable[Widget]:
         self._sheet.styles.height = len(self._settings)
-        self._box.styles.margin = (0, 0, 0, self._indent)
+        self._box.styles.margin = (0, self._indent, 0, 0)
         yield from (self._sheet, self._about, self._box)
 
     def on_mount(self) -> None:
@@ -112,7 +112,7 @@ class Form(Dialog[None]):
 
     def _go_to(self, row: int) -> None:
         self._row, setting, box = row, self._settings[row], self._box
-        box.display, box.styles.offset = not setting.choices, (0, row)
+        box.display, box.styles.offset = not setting.choices, (self._indent, row)
         box.set_text(self._texts[row])
         box.select_all()
         self.set_focus(box if box.display else None)

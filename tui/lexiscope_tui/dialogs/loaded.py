@@ -54,7 +54,12 @@ class Loaded(Dialog[None]):
     def __init__(self, pane: Pane) -> None:
         super().__init__("Loaded", "● in use · ○ beside it · Esc close")
         self._shell = pane.shell
-        columns = [Column(width=1), Column(width=28, grow=2), Column(width=14), Column(grow=2)]
+        columns = [
+            Column(width=1),
+            Column(width=26, grow=1),
+            Column(width=14),
+            Column(width=20, grow=1),
+        ]
         self._table, self._about, self._keys_line = (
             Table(columns),
             Panel(id="about"),
@@ -102,7 +107,10 @@ class Loaded(Dialog[None]):
 
     def action_export(self) -> None:
         item = self._chosen
-        if isinstance(item, InUse) and (endings := list(item.model.exporters())):
+        endings = list(item.model.exporters()) if isinstance(item, InUse) else []
+        if len(endings) == 1:
+            self.action_save(endings[0])
+        elif isinstance(item, InUse) and endings:
             options = [(ending, _FORMATS.get(ending, "")) for ending in endings]
             title = f"Export {item.label} as"
             self._shell.pane.choose(title, options, lambda index: self._export_as(endings[index]))

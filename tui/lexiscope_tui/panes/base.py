@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from rich.text import Text
@@ -92,9 +93,10 @@ class Pane(Guarded, Vertical, can_focus=True):
         """The tokenizer and the model, for the heading."""
         used = self.workspace.models.get(self.ROLE or "language")
         tokenizer = getattr(used.model, "tokenizer", None) if used and self.ROLE else None
+        file = f" ({Path(used.path).name})" if used and used.path else ""
         return (
             tokenizer.label if tokenizer else self.workspace.text.tokenizer_name,
-            used.label if used else "none yet",
+            used.label + file if used else "none yet",
         )
 
     # What a pane may use.

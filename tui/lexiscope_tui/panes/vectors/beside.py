@@ -25,7 +25,8 @@ from lexiscope_tui.workspace import InUse
 
 
 class ViewingPane(Pane):
-    """It has the class `-viewing` once a view is chosen, and `-scoring` while scores are shown."""
+    """It has the class `-viewing` once a view is chosen, and `-scoring` while scores are shown.
+    With `-no-curve`, as for another tool's file, the map takes the place of the loss curve."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "show", "show", tooltip="Show a map, an axis, contexts, subwords or lines"),
@@ -199,7 +200,7 @@ class ViewingPane(Pane):
                 self.job(
                     "Indexing", text.index, lambda _: self._update_view(), key="index", failed=say
                 )
-        elif self.has_class("-viewing") or self.is_roomy:
+        elif self.has_class("-viewing") or self.has_class("-no-curve") or self.is_roomy:
             scene = Scene(
                 self._vectors,
                 self._answer,

@@ -16,15 +16,16 @@ from lexiscope_tui.widgets.table import Column, Row, Table
 if TYPE_CHECKING:
     import lexiscope as lx
 
+_COLUMNS = [
+    Column("word", 14, grow=1),
+    Column(" similarity", 14, grow=5),
+    Column("frequency", 9, align="right"),
+]
+
 
 class Neighbours(Table):
     def __init__(self) -> None:
-        columns = [
-            Column("word", 14, grow=1),
-            Column(" similarity", 14, grow=5),
-            Column("frequency", 9, align="right"),
-        ]
-        super().__init__(columns, "Neighbours")
+        super().__init__(_COLUMNS, "Neighbours")
 
     def present(self, vectors: lx.Vectors, answer: Answer, cursor: int) -> None:
         rows: list[Row] = [
@@ -32,6 +33,7 @@ class Neighbours(Table):
             for word, cosine, frequency in answer.neighbours
         ]
         rows += [(token_label(w), "", _count(vectors.frequency(w))) for w in answer.spellings]
+        self.columns = _COLUMNS[:-1] if vectors.counts is None else _COLUMNS
         self.empty = "No word is spelled much like it." if answer.unknown else ""
         if answer.terms:
             self.set_title(f"Nearest to {_formula(answer)}")

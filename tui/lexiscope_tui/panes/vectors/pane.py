@@ -60,6 +60,10 @@ Good neighbours take a million words or so, and good analogies many more."""
     VectorsPane LossCurve { max-height: 24; margin-bottom: 1; }
     VectorsPane #view, VectorsPane.-viewing #model { display: none; }
     VectorsPane.-viewing #view { display: block; }
+    VectorsPane.-no-curve LossCurve { display: none; }
+    VectorsPane.-no-curve #view { display: block; }
+    VectorsPane.-no-curve #side { width: 5fr; }
+    VectorsPane.-no-curve #model, .-wide.-tall VectorsPane.-no-curve #side #model { height: 4; }
     .-wide.-tall VectorsPane #view { display: block; margin-bottom: 1; }
     .-wide.-tall VectorsPane #side #model { display: block; height: 12; layout: horizontal; }
     .-wide.-tall VectorsPane LossCurve { margin: 0 2 0 0; }
@@ -136,6 +140,7 @@ Good neighbours take a million words or so, and good analogies many more."""
                 post(show_losses)
 
         self._live_losses = losses
+        self.remove_class("-no-curve")
         show_losses()
 
         def trained(used: InUse) -> None:
@@ -170,7 +175,8 @@ Good neighbours take a million words or so, and good analogies many more."""
             self._show_scores(False)
         if not self.desk.is_running_job(_TRAINING):
             self._live_losses = None
-            self._curve.present(vectors.losses if vectors else [], "None recorded.")
+            self._curve.present(vectors.losses if vectors else [])
+            self.set_class(vectors is not None and not vectors.losses, "-no-curve")
         self._facts.present(vectors)
         self._about.show([])
         self._table.clear("")
