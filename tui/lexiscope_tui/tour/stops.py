@@ -32,16 +32,16 @@ STOPS = [
     Stop(
         "Tokens",
         "A tokenizer cuts text into tokens. These rules split off punctuation, yet keep “Dr.”, "
-        "“isn't”, the address and the date whole. Press `t` to split at white space instead. "
+        "“isn't”, the address and the date whole. Press `t` to choose another tokenizer. "
         "Every stop is the real app: `?` explains its keys.",
         "smith",
         "corpus",
     ),
     Stop(
         "The vocabulary",
-        "Two million words of State of the Union addresses, and most of their types are rare. "
-        "Press `→` for Zipf's law, again for the growth of the vocabulary, and again for how "
-        "much of the text a minimum count turns into <unk>.",
+        "Two million words of State of the Union addresses. Plots show Zipf's law, the growth "
+        "of the vocabulary, and how much of the text a minimum count turns into <unk>. On a "
+        "small screen, `→` brings up each in turn.",
         "sotu",
         "corpus",
     ),
@@ -160,7 +160,7 @@ STOPS = [
     ),
     Stop(
         "A neural model",
-        "Counting gives both sentences zero. The network, on the right, has learned that “love” "
+        "Counting gives both sentences zero. The network beside it has learned that “love” "
         "keeps the same company as “like”, so apples cost it fewer bits than trucks. Press `↓` to "
         "read the other sentence, and `E` for its word vectors.",
         "likes",

@@ -69,24 +69,28 @@ class HeatMap(Panel, can_focus=True):
             return []
         contexts = [token_label(row[0].tokens[0]) for row in self.grid]
         tokens = [token_label(cell.tokens[1]) for cell in self.grid[0]]
-        margin = min(max(map(cell_len, contexts)), _WIDEST_LABEL) + 2
-        each = min(max(*map(cell_len, tokens), 7), _WIDEST_LABEL) + 1
-        columns = _window(self._column, len(tokens), (width - margin - 3) // each)
+        margin = min(max(map(cell_len, contexts)), _WIDEST_LABEL) + 1
+        figure = max(len(probability(cell.prob)) for row in self.grid for cell in row)
+        widths = [min(max(cell_len(token), figure + 2), _WIDEST_LABEL) + 1 for token in tokens]
+        room = width - margin - 1
+        columns = _window(self._column, widths, room if sum(widths) <= room else room - 2)
         spaced = 2 * len(self.grid) < height
 
         def label(text: str, room: int, chosen: bool) -> Text:
             return fit(line((text, KEY if chosen else QUIET)), room - 1) + " "
 
-        header = [label(tokens[c], each, c == self._column) for c in columns]
-        more = ("‹ " if columns.start else "  ", "›" * (columns.stop < len(tokens)))
-        lines = [line(" " * margin, more[0], *header, more[1])]
-        for r in _window(self._row, len(contexts), height - 1):
+        header = [label(tokens[c], widths[c], c == self._column) for c in columns]
+        lines = [line(" " * margin, "‹ " if columns.start else "  ", *header)]
+        for r in _window(self._row, [1] * len(contexts), height - 1):
             cells = [
-                self._cell(self.grid[r][c], (r, c) == (self._row, self._column), each)
+                self._cell(self.grid[r][c], (r, c) == (self._row, self._column), widths[c])
                 for c in columns
             ]
             lines += [line()] * spaced
             lines.append(line("  ", label(contexts[r], margin, r == self._row), *cells))
+        for each in lines:
+            each.rstrip()
+        lines[0].append(" ›" * (columns.stop < len(tokens)))
         return lines
 
     def _cell(self, row: NgramRow, chosen: bool, width: int) -> Text:
@@ -105,9 +109,15 @@ def _levels(probabilities: list[float]) -> list[float]:
     return [least * (most / least) ** (step / 4) for step in range(4)]
 
 
-def _window(cursor: int, count: int, room: int) -> range:
-    start = max(min(cursor - room // 2, count - room), 0)
-    return range(start, min(start + max(room, 1), count))
+def _window(cursor: int, sizes: list[int], room: int) -> range:
+    """As many rows or columns as fit, with the cursor's near the middle."""
+    start, stop = cursor, cursor + 1
+    for reach in range(1, len(sizes)):
+        if stop == cursor + reach < len(sizes) and sum(sizes[start : stop + 1]) <= room:
+            stop += 1
+        if start == cursor - reach + 1 > 0 and sum(sizes[start - 1 : stop]) <= room:
+            start -= 1
+    return range(start, stop)
 
 
 def _commonest(model: lx.NgramModel) -> str:

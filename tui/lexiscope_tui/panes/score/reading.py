@@ -28,6 +28,8 @@ class Surprisals(Panel):
     DEFAULT_CSS = "Surprisals { padding: 0 0 0 2; }"
     sequence: ScoredSequence | None = None
     chosen = 0
+    is_in_use = False
+    """Whether its model is the one that the keys act on."""
 
     def draw(self, width: int, height: int) -> list[Text]:
         if not self.sequence:
@@ -91,8 +93,9 @@ class Surprisals(Panel):
         assert self.sequence
         score = self.sequence.score
         if score.impossible:
-            remedy = line(("s", KEY), (" smooths the counts", QUIET))
-            return [line(("never saw ", QUIET), f"“{score.impossible}”"), remedy]
+            remedy = line(("Esc", KEY), (" and ", QUIET), ("s", KEY), (" to smooth", QUIET))
+            cause = line(("never saw ", QUIET), f"“{score.impossible}”")
+            return [cause, remedy] if self.is_in_use else [cause]
         unknown = f", {score.unknown} unknown (?)" if score.unknown else ""
         return [
             line(("perplexity ", QUIET), perplexity(score.perplexity)),
@@ -105,6 +108,7 @@ class Surprisals(Panel):
 class Reading(Vertical):
     def __init__(self, id: str) -> None:
         self.surprisals, self.why = Surprisals("Surprisal"), Why("Why")
+        self.surprisals.is_in_use = id == "first"
         super().__init__(self.surprisals, self.why, id=id)
 
     def show(self, sequence: ScoredSequence | None, chosen: int = 0) -> None:
