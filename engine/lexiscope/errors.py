@@ -25,3 +25,9 @@ def require(condition: object, message: str) -> None:
     """Refuse a setting unless `condition` holds."""
     if not condition:
         raise SettingError(message)
+
+
+def how_many(limit: int, available: int) -> int:
+    """Every `limit` takes 0 for all."""
+    require(limit >= 0, "--limit must be 0 (all) or more.")
+    return min(limit or available, available)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, overload
 
 from lexiscope.corpus.downloads import fetch, named
-from lexiscope.corpus.files import reading, rereadable
+from lexiscope.corpus.files import TextFile, reading, rereadable
 from lexiscope.errors import InputError, LexiscopeError, require
 from lexiscope.formats import FORMATS, HEAD_BYTES, Format, Head
 from lexiscope.storage.atomic import PathLike, user_path
@@ -107,7 +107,10 @@ def _read(path: Path, options: dict[str, Any]) -> Model:
         return _read_ours(path)
     format_ = _format_of(path)
     if format_ is None:
-        raise InputError(f"{path} is not a model file. Make one with `lexiscope train`.")
+        raise InputError(
+            f"{path} is not a model file. Check the order of arguments, "
+            "or make one with `lexiscope train`."
+        )
     given = {name: options[name] for name in format_.options if options.get(name) is not None}
     model: Model = pkgutil.resolve_name(format_.reader)(path, **given)
     return model
@@ -136,8 +139,5 @@ def _is_ours(path: Path) -> bool:
 
 
 def _format_of(path: Path) -> Format | None:
-    from xopen import xopen
-
-    with reading(path), path.open("rb") as stored, xopen(stored, "rb", threads=0) as file:
-        head = Head(file.read(HEAD_BYTES))
+    head = Head(TextFile(str(path), path).head(HEAD_BYTES))
     return next((format_ for format_ in FORMATS if format_.matches(head)), None)

@@ -58,7 +58,7 @@ def test_what_are_not_ids_are_refused(trained, ids):
 
 @pytest.mark.parametrize("text", [b"owls", ["owls", "hunt"], None])
 def test_what_is_not_text_is_refused(trained, text):
-    for encode in (trained.encode, trained.offsets, lx.Words().encode):
+    for encode in (trained.encode, trained.offsets, lx.Words().split):
         with pytest.raises(lx.InputError, match=f"as a str, not {type(text).__name__}"):
             encode(text)
 

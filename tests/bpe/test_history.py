@@ -57,7 +57,7 @@ def test_a_replay_finds_what_training_found(trained, sample):
     history = trained.history(lx.Corpus.from_text(sample))
     for merge in trained.merges()[::37]:
         first = history.next_pairs(merge.step - 1, 3)[0]
-        assert first == (merge.left, merge.right, merge.occurrences, True)
+        assert first == (merge.left, merge.right, merge.count, True)
     assert history.tokens[-1] == len(trained.encode(sample))
     assert history.tokens[200] == len(trained.truncated(200).encode(sample))
     assert history.sizes[[0, -1]].tolist() == [257, 1500]

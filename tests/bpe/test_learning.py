@@ -16,7 +16,7 @@ from naive_bpe import small_words
 
 
 def learnt(bpe):
-    return [(merge.left, merge.right, merge.occurrences) for merge in bpe.merges()]
+    return [(merge.left, merge.right, merge.count) for merge in bpe.merges()]
 
 
 def train(text, **options):

@@ -37,6 +37,26 @@ def test_a_file_name_arrives_as_it_was_typed(cli, name):
     assert "is not a model file" in trained.error
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("train ngram fruit", "for --output. Usage: lexiscope train ngram CORPUS... -o OUT"),
+        ("search fruit", "for PHRASE. Usage: lexiscope search CORPUS PHRASE"),
+        ("next m.lxs I love apples", "Too many arguments: love apples. Put text with spaces in"),
+        ("bpe fruit", "Did you mean train bpe?"),
+        ("help", "Did you mean --help?"),
+        ("train ngram fruit -o m.lxs --tokenizer bpe", "no tokenizer bpe. Give words, whitespace"),
+    ],
+)
+def test_a_slip_on_the_command_line_is_put_right(cli, line, message):
+    assert message in cli(*line.split()).error
+
+
+def test_a_model_given_for_a_corpus_is_pointed_out(cli):
+    cli("train", "bpe", "fruit", "-o", "tokenizer.json")
+    assert "looks like a model's file" in cli("stats", "tokenizer.json").err
+
+
 ASK = {
     "bash": """source ./script; COMP_WORDS=({line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
         COMP_LINE="{line}"; COMP_POINT=${{#COMP_LINE}}; _lexiscope; echo "${{COMPREPLY[@]}}" """,

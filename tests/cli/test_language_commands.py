@@ -94,7 +94,7 @@ def test_arpa_goes_wherever_a_model_goes(cli):
         ("stats nowhere.txt", "nowhere.txt does not exist"),
         ("stats empty.txt", "empty.txt is empty"),
         ("stat fruit", "Did you mean stats"),
-        ("stats m.lxs", "not a text file"),
+        ("stats m.lxs", "a model, not text"),
         ("stats text.lxs --encoding hex", "no encoding"),
         ("stats fruit --threads 0", "--threads"),
         ("stats fruit --frobnicate", "--frobnicate"),

@@ -29,3 +29,11 @@ def test_a_header_folds_to_fit_the_terminal(capsysbinary, monkeypatch):
         "────  ────────  ───────",
         "a          1.5        0",
     ]
+
+
+def test_a_long_text_is_cut_to_fit_the_terminal(capsysbinary, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "25")
+    print_rows(["n", "text"], [(1, "語" * 40), (2, "short")], as_json=False)
+    lines = capsysbinary.readouterr().out.decode().splitlines()
+    assert lines[1:] == ["─  " + "─" * 22, "1  " + "語" * 10 + " …", "2  short"]

@@ -54,9 +54,9 @@ def test_records_are_written_back_byte_for_byte(run):
     ]
     Path("in.jsonl").write_bytes(b"".join([bad[0], good[0], *bad[1:3], good[1], bad[3], good[2]]))
     Path("blank.jsonl").write_text("\n")
-    result = run("blank.jsonl", "in.jsonl", "-o", "out.jsonl.gz", "--percentile", "42")
+    result = run("blank.jsonl", "in.jsonl", "-o", "out.jsonl.GZ", "--percentile", "42")
     assert "3 of 7 documents" in result.err
-    assert gzip.decompress(Path("out.jsonl.gz").read_bytes()) == b"".join(good) + b"\n"
+    assert gzip.decompress(Path("out.jsonl.GZ").read_bytes()) == b"".join(good) + b"\n"
 
 
 def test_a_record_is_scored_as_one_document(texts, model, tmp_path):
@@ -123,7 +123,7 @@ def test_lines_are_written_as_they_came_and_scored_without_their_markers(cli):
         assert Path("out.txt").read_text().splitlines() == kept
     whole = "filter", "m.lxs", "fruit", "--unit", "file", "-o"
     assert ".jsonl" in cli(*whole, "out.txt").error
-    assert "standard output" in cli(*whole, "-").error
+    assert cli(*whole, "-").rows == [{"text": "I like apples\nI love oranges\n"}]
     cli(*whole, "out.jsonl")
     assert json.loads(Path("out.jsonl").read_text()) == {"text": "I like apples\nI love oranges\n"}
 
@@ -132,3 +132,12 @@ def test_impossible_documents_do_not_fill_a_percentile(cli):
     cli("train", "ngram", "fruit", "-o", "m.lxs", "--smoothing", "mle")
     cli("filter", "m.lxs", "-", "-o", "out.txt", stdin="a\nb\nI like apples\nc\n")
     assert Path("out.txt").read_text() == "I like apples\n"
+
+
+def test_a_pipe_gets_what_a_file_would_and_nothing_else(run, texts):
+    piped = run("-", "-o", "-", stdin=(texts / "lines.txt").read_bytes())
+    run(texts / "lines.txt", "-o", "out.txt")
+    assert piped.data == Path("out.txt").read_bytes() != b""
+    assert piped.err.startswith("Kept ")
+    assert "a file each" in run(texts / "lines.txt", "-o", "-", "--buckets", 2).error
+    assert "--json" in run(texts / "lines.txt", "-o", "-", "--json").error

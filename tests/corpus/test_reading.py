@@ -47,6 +47,17 @@ def test_zstd(tmp_path):
     assert list(lx.Corpus.read(tmp_path / "notes.zst").sequences()) == CLEAN.splitlines()
 
 
+@pytest.mark.parametrize("ending", ["gz", "bz2", "xz", "zst"])
+def test_a_damaged_archive_is_named_wherever_it_is_met(tmp_path, ending):
+    path = tmp_path / f"notes.{ending}"
+    with xopen(path, "wb", threads=0) as file:
+        file.write(str(list(range(5000))).encode())
+    path.write_bytes(path.read_bytes()[:30] + b"\xff" * 40 + path.read_bytes()[70:])
+    for read in (lambda: lx.load(path), lambda: list(lx.Corpus.read(tmp_path).sequences())):
+        with pytest.raises(lx.InputError, match=r"Cannot read .*notes"):
+            read()
+
+
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_a_wrong_encoding_names_the_file_the_line_and_the_flag(tmp_path, pack):
     path = tmp_path / "menu.txt"

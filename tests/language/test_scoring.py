@@ -133,10 +133,3 @@ def test_a_typed_token_is_the_models_token_or_is_refused():
     assert model.explain("", "newest").token == "newest</w>"
     with pytest.raises(lx.SettingError, match="not one token"):
         lx.NgramModel.train(corpus).explain("", "low lower")
-
-
-def test_a_string_is_not_taken_for_a_corpus():
-    with pytest.raises(lx.InputError, match=r"Corpus\.read"):
-        lx.NgramModel.train("notes.txt")
-    with pytest.raises(lx.InputError, match=r"Corpus\.from_text"):
-        lx.NgramModel.train(lx.Corpus.read("low")).perplexity("low lower")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info
 
 from lexiscope.corpus.spans import Spans
-from lexiscope.native.cache import user_cache
+from lexiscope.native.cache import kernel_folder, user_cache
 from lexiscope.native.decimals import parse_numbers
 from lexiscope.native.threads import in_order, one_blas_thread
 
@@ -52,6 +52,27 @@ def test_every_cached_kernel_loads_without_the_compiler_and_the_users_own_still_
 def test_kernels_run_where_nothing_can_be_cached(tmp_path):
     (tmp_path / "a-file").touch()
     assert start(WARM_UP, tmp_path / "a-file" / "cache").communicate()[0].strip() == b"0"
+
+
+def test_a_kernel_whose_file_is_cut_short_is_compiled_again(tmp_path):
+    compile_one = "from lexiscope.ngram.trie import _ascends; _ascends.compile()"
+    start(compile_one, tmp_path).communicate()
+    (index,) = tmp_path.rglob("*.nbi")
+    index.write_bytes(b"")
+    with start(compile_one, tmp_path) as run:
+        assert run.wait() == 0
+    assert index.stat().st_size
+
+
+def test_kernels_long_unused_are_deleted(tmp_path, monkeypatch):
+    monkeypatch.setenv("LEXISCOPE_CACHE", str(tmp_path))
+    old, recent, other = (tmp_path / "kernels" / name for name in ("a" * 16, "b" * 16, "notes"))
+    for folder in (old, recent, other):
+        folder.mkdir(parents=True)
+    for folder in (old, other):
+        os.utime(folder, (0, 0))
+    own = kernel_folder.__wrapped__()
+    assert set(own.parent.iterdir()) == {own, recent, other}
 
 
 def test_threads_keep_the_order_and_read_only_a_little_ahead():

@@ -10,7 +10,7 @@ from naive_ngrams import as_text, sentences
 
 
 def index_of(text):
-    return lx.CorpusIndex.build(lx.Corpus.from_text(text))
+    return lx.CorpusIndex.of(lx.Corpus.from_text(text))
 
 
 def following(lines, phrase):
@@ -88,6 +88,6 @@ def test_copied_stretches_are_found():
 
 def test_byte_level_bpe_finds_a_phrase_with_or_without_a_space_before():
     corpus = lx.Corpus.from_text("sat on it\nthe cat sat on it\nthe cat sat on us")
-    index = lx.CorpusIndex.build(lx.tokenize_corpus(corpus, lx.BPE.train(corpus, merges=30)))
+    index = lx.CorpusIndex.of(lx.tokenize_corpus(corpus, lx.BPE.train(corpus, merges=30)))
     assert [line.match for line in index.search("sat on")] == ["sat on", " sat on", " sat on"]
     assert index.continuations("sat on") == [(" it", 2), (" us", 1)]

@@ -149,7 +149,7 @@ class OpenText:
     def index(self, progress: Progress) -> lx.CorpusIndex:
         def build() -> lx.CorpusIndex:
             warm(progress, "lexiscope.search", "lexiscope.language.stream")
-            return lx.CorpusIndex.build(self.tokenized(progress), progress=progress)
+            return lx.CorpusIndex.of(self.tokenized(progress), progress=progress)
 
         return self.once("index", build, progress)
 

@@ -23,12 +23,9 @@ from numpy.typing import NDArray
 
 from lexiscope.corpus.files import reading
 from lexiscope.errors import ClusterError
-from lexiscope.loading import restore
 from lexiscope.native.jit import Kernel
 from lexiscope.progress import Progress
 from lexiscope.storage.container import MappedFile
-from lexiscope.storage.model import Model
-from lexiscope.storage.record import Record
 from lexiscope.storage.scratch import writing_scratch
 
 _SMALL_BYTES = 1 << 18
@@ -76,10 +73,6 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         self.files: list[Path] = []
 
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, Model):
-            return restore, (value.to_record(), Model)
-        if isinstance(value, Record):
-            return Record, (value.kind, value.settings, {**value.arrays}, value.parts, value.source)
         if isinstance(value, Kernel):
             return pkgutil.resolve_name, (value.name,)
         if isinstance(value, Progress):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
@@ -51,20 +52,20 @@ class Corpus:
     @classmethod
     def read(
         cls,
-        *sources: PathLike,
+        *sources: PathLike | Iterable[PathLike],
         unit: Unit | None = None,
         encoding: str = "utf-8",
         column: str | None = None,
         plain: bool = False,
         progress: Progress | None = None,
     ) -> Corpus:
-        """Open files, folders, globs, `-` (standard input) or catalogue names.
+        """Open files, folders, globs, `-` (standard input) or catalogue names, or lists of them.
 
         Compressed files are read as they are. Of JSON Lines, CSV and TSV, only the `column` is
         read (`text` unless named), unless `plain`.
         """
-        require(sources, "Name a corpus: a file, a folder, - for standard input, or sotu.")
-        names = [os.fspath(source) for source in sources]
+        names = [name for source in sources for name in _names(source)]
+        require(names, "Name a corpus: a file, a folder, - for standard input, or sotu.")
         found = [find_files(name, encoding, progress) for name in names]
         units = {each.unit or "line" for each in found}
         return cls(
@@ -205,3 +206,14 @@ class Corpus:
 
     def __repr__(self) -> str:
         return f"<Corpus: {self.name}>"
+
+
+def _names(source: object) -> list[str]:
+    """An open file is no list of names, though it can be gone through like one."""
+    if isinstance(source, str | os.PathLike):
+        return [os.fspath(source)]
+    if isinstance(source, bytes | io.IOBase) or not isinstance(source, Iterable):
+        raise InputError(
+            f"Corpus.read takes paths, not {type(source).__name__}. For text, use Corpus.from_text."
+        )
+    return [name for each in source for name in _names(each)]

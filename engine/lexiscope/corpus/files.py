@@ -15,6 +15,7 @@ import webencodings
 
 from lexiscope.errors import InputError, SettingError
 from lexiscope.progress import Progress
+from lexiscope.storage.container import MAGIC
 from lexiscope.storage.scratch import writing_scratch
 
 CHUNK_BYTES = 1 << 19
@@ -118,8 +119,8 @@ class TextFile:
 
     @property
     def is_compressed(self) -> bool:
-        with self.whole.unpacked() as (unpacked, _), self.open() as stored:
-            return self.whole._read(unpacked)[:64] != stored.read(64)
+        with reading(self.name), self.open() as stored:
+            return self.whole.head(64) != stored.read(64)
 
     @property
     def whole(self) -> Self:
@@ -156,6 +157,11 @@ class TextFile:
 
     def text(self, exact: bool = False) -> str:
         return "".join(self.chunks(exact))
+
+    def head(self, size: int) -> bytes:
+        """The first bytes, with any compression undone."""
+        with self.unpacked() as (file, _):
+            return self._read(file, size)
 
     def open(self) -> BinaryIO:
         """The bytes as stored."""
@@ -198,10 +204,10 @@ class TextFile:
                     return
                 data, mark = self._read(file), b""
 
-    def _read(self, file: BinaryIO) -> bytes:
+    def _read(self, file: BinaryIO, size: int | None = None) -> bytes:
+        size = size or CHUNK_BYTES
         try:
-            left = self.span[1] - file.tell() if self.span else CHUNK_BYTES
-            return file.read(min(left, CHUNK_BYTES))
+            return file.read(min(self.span[1] - file.tell(), size) if self.span else size)
         except Exception as error:  # each decompressor has errors of its own, with no common root
             raise OSError(error) from error
 
@@ -218,6 +224,8 @@ class TextFile:
         opening, _ = webencodings.decode(head[:4096], self._codec(), errors="replace")
         if opening.startswith("%PDF-"):
             raise NotTextError(f"{self.name} is a PDF, not a text file. Extract its text first.")
+        if head.startswith(MAGIC):
+            raise NotTextError(f"{self.name} is a model, not text. Check the order of arguments.")
         if "\0" in opening:
             raise NotTextError(
                 f"{self.name} is not a text file: it holds binary data. "

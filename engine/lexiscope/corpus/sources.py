@@ -32,7 +32,10 @@ def find_files(source: str, encoding: str, progress: Progress | None = None) -> 
     if source and os.path.exists(path):  # noqa: PTH110 - Path.exists raises on an overlong name
         if path.is_dir():
             return _gather(source, [path], encoding)
-        return Found([TextFile.at(path, encoding)])
+        file = TextFile.at(path, encoding)
+        if progress and is_model_file(path) and _is_text(file):  # a guess, so it is not refused
+            progress.note(f"{source} looks like a model's file, and was read as text.")
+        return Found([file])
     if entry := CORPORA.get(source):
         return Found([TextFile.at(file) for file in fetch(entry, progress)], unit=entry.unit)
     if matches := glob.glob(str(path), recursive=True) if source else []:  # noqa: PTH207

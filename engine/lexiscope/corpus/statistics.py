@@ -9,6 +9,7 @@ import numpy as np
 
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.native.arrays import F64, I64
+from lexiscope.progress import Progress
 from lexiscope.tokenize.tokenized import TokenizedCorpus, count_ids, tokenize_corpus
 
 _POINTS = 60
@@ -54,8 +55,14 @@ class CorpusStats:
     """Types against tokens read so far. The exponent is near 0.5 for words."""
 
     @classmethod
-    def of(cls, corpus: Corpus | TokenizedCorpus) -> CorpusStats:
-        tokenized = tokenize_corpus(corpus)
+    def of(
+        cls,
+        corpus: Corpus | TokenizedCorpus,
+        *,
+        threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> CorpusStats:
+        tokenized = tokenize_corpus(corpus, threads=threads, progress=progress)
         counts = tokenized.counts
         ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         ranks, lengths = _spaced(len(ranked)), _spaced(len(tokenized.ids))

@@ -82,6 +82,7 @@ class Decoding:
     def __post_init__(self) -> None:
         require(0 <= self.temperature < math.inf, "--temperature must be 0 or more.")
         require(self.top_k >= 0, "--top-k must be 0 (no limit) or more.")
+        require(self.top_k % 1 == 0, "--top-k counts tokens. For a share, use --top-p.")
         require(0 < self.top_p <= 1, "--top-p must be above 0 and at most 1.")
         require(0 <= self.min_p <= 1, "--min-p must be from 0 to 1.")
         require(0 < self.repetition_penalty <= 100, "--repetition-penalty must be in (0, 100].")

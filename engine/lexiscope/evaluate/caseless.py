@@ -12,7 +12,7 @@ class Caseless:
     """The first `top` words. Of those that differ only in case, the commonest stands for all."""
 
     def __init__(self, vectors: Vectors, top: int) -> None:
-        self._words = _without_marks(list(map(str.upper, vectors.words[:top])))
+        self._words = _without_marks(list(map(str.upper, vectors.lexicon.words[:top])))
         self.rows = dict(zip(reversed(self._words), reversed(range(len(self._words))), strict=True))
 
     @cached_property

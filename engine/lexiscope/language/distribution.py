@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from lexiscope.errors import how_many
 from lexiscope.native.arrays import F64, I64, largest
 from lexiscope.native.threads import keep_freed_memory
 
@@ -55,6 +56,6 @@ class Distribution:
         return ids[self.probabilities[ids] > 0][:limit]
 
     def top(self, limit: int = 10, *, allow_unknown: bool = False) -> list[Candidate]:
-        ids = self.ranked(limit, allow_unknown=allow_unknown)
+        ids = self.ranked(how_many(limit, len(self.probabilities)), allow_unknown=allow_unknown)
         tokens = self.model.vocabulary.texts(ids)
         return list(map(Candidate, tokens, self.probabilities[ids].tolist()))

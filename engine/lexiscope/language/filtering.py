@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import math
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -42,7 +43,8 @@ _SCORES_IN_MEMORY = 8 << 20
 
 
 class Bucket(NamedTuple):
-    path: Path
+    path: Path | None
+    """None for a file that was open already."""
     documents: int
     max_bits_per_byte: float
 
@@ -66,7 +68,7 @@ class Filtered:
 def filter_corpus(
     model: LanguageModel,
     corpus: Corpus,
-    output: PathLike,
+    output: PathLike | BinaryIO,
     threshold: Limits,
     percentile: Limits,
     buckets: int | None,
@@ -74,20 +76,21 @@ def filter_corpus(
 ) -> Filtered:
     Corpus.check(corpus)
     limits = _limits(threshold, percentile, buckets)
-    paths = _paths(Path(output), len(limits) + 1) if buckets or limits[1:] else [Path(output)]
-    for path in paths:
+    outputs = _outputs(output, len(limits) + 1 if buckets or limits[1:] else 1)
+    paths = [each if isinstance(each, Path) else None for each in outputs]
+    for path in filter(None, paths):
         check_output(path, corpus.paths)
     require(not isinstance(corpus, Sample), "filter reads a whole corpus. Leave --sample-size out.")
     # A blank file is of neither kind, and holds no document.
     filled = (file for file in corpus.files if any(map(str.strip, file.chunks())))
     corpus = replace(corpus, files=tuple(filled))
     as_records = _has_records(corpus)
-    to_json = ".jsonl" in Path(output).suffixes
+    to_json = ".jsonl" in map(str.lower, paths[0].suffixes) if paths[0] else corpus.unit == "file"
     require(
         as_records or to_json or corpus.unit != "file",
         "Whole files would run together. Give an output that ends in .jsonl, for a record each.",
     )
-    scratch = Scratch(user_path(paths[0]).parent, _SCORES_IN_MEMORY)
+    scratch = Scratch(paths[0] and user_path(paths[0]).parent, _SCORES_IN_MEMORY)
 
     scores = Growing(np.float64, scratch)
     for batch in _scores(model, corpus, as_records, workers):
@@ -102,7 +105,7 @@ def filter_corpus(
         limits = [min(_at_percentile(ranked, x), worst if x < 100 else math.inf) for x in limits]
     limits += [math.inf] * (len(paths) > 1)
 
-    _copy(_stored(corpus, as_records, to_json, workers.progress), bits, limits, paths)
+    _copy(_stored(corpus, as_records, to_json, workers.progress), bits, limits, outputs)
     counts = np.diff(ranked.searchsorted(limits, "right"), prepend=0).tolist()
     return Filtered(len(bits), list(map(Bucket, paths, counts, limits)), _bins(ranked, sum(counts)))
 
@@ -128,11 +131,16 @@ def _limits(threshold: Limits, percentile: Limits, buckets: int | None) -> list[
     return limits
 
 
-def _paths(output: Path, buckets: int) -> list[Path]:
+def _outputs(output: PathLike | BinaryIO, buckets: int) -> Sequence[Path | BinaryIO]:
     """A bucket's number goes before the endings: `out.1.jsonl.gz`."""
-    ending = "".join(output.suffixes[-2 if output.suffix in COMPRESSED_ENDINGS else -1 :])
-    stem = output.name.removesuffix(ending)
-    return [output.parent / f"{stem}.{number + 1}{ending}" for number in range(buckets)]
+    if not isinstance(output, str | os.PathLike):
+        require(buckets == 1, "Buckets need a file each. Give --output a file's name.")
+        return [output]
+    path = Path(output)
+    ending = "".join(path.suffixes[-2 if path.suffix.lower() in COMPRESSED_ENDINGS else -1 :])
+    stem = path.name.removesuffix(ending)
+    numbered = [path.parent / f"{stem}.{number + 1}{ending}" for number in range(buckets)]
+    return numbered if buckets > 1 else [path]
 
 
 def _has_records(corpus: Corpus) -> bool:
@@ -229,9 +237,11 @@ def _stored(
         yield [(line if line[-1] in "\r\n" else line + "\n").encode() for line in run]
 
 
-def _copy(runs: Iterator[list[bytes]], bits: F64, limits: list[float], paths: list[Path]) -> None:
+def _copy(
+    runs: Iterator[list[bytes]], bits: F64, limits: list[float], outputs: Sequence[Path | BinaryIO]
+) -> None:
     with ExitStack() as stack:
-        files = [_create(path, stack) for path in paths]
+        files = [_create(each, stack) if isinstance(each, Path) else each for each in outputs]
         done = 0
         for run in runs:
             buckets = np.searchsorted(limits, bits[done : done + len(run)])
@@ -244,9 +254,9 @@ def _copy(runs: Iterator[list[bytes]], bits: F64, limits: list[float], paths: li
 
 def _create(path: Path, stack: ExitStack) -> BinaryIO:
     file = stack.enter_context(write_atomically(path))
-    if path.suffix not in COMPRESSED_ENDINGS:
+    if (ending := path.suffix.lower()) not in COMPRESSED_ENDINGS:
         return file
-    return stack.enter_context(xopen(file, "wb", threads=0, format=path.suffix[1:]))
+    return stack.enter_context(xopen(file, "wb", threads=0, format=ending[1:]))
 
 
 def _at_percentile(ranked: F64, share: float) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, takewhile
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.corpus import Corpus
@@ -186,7 +186,7 @@ class LanguageModel(Model):
     def filter(
         self,
         corpus: Corpus,
-        output: PathLike,
+        output: PathLike | BinaryIO,
         *,
         threshold: Limits = None,
         percentile: Limits = None,

@@ -2,7 +2,9 @@
 
 import os
 import re
+import shutil
 import sys
+import time
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -12,6 +14,7 @@ import platformdirs
 import xxhash
 
 _COMPILED = re.compile(rb"native\.(jit|intrinsics)")
+_DAYS_KEPT = 30
 
 
 def user_cache() -> Path:
@@ -44,5 +47,15 @@ def kernel_folder() -> Path | None:
         key.update(f"{path} {status.st_mtime_ns} {status.st_size}".encode())
     folder = user_cache() / "kernels" / key.hexdigest()
     with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
+        if not folder.exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            _drop_unused(folder.parent)
+        os.utime(folder)
     return folder if os.access(folder, os.W_OK) else None
+
+
+def _drop_unused(kernels: Path) -> None:
+    """Each upgrade, and each new environment, leaves a folder behind."""
+    for folder in kernels.glob("[0-9a-f]" * 16):
+        if time.time() - folder.stat().st_mtime > _DAYS_KEPT * 24 * 3600:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -73,7 +73,7 @@ class NgramModel(LanguageModel):
         threads: int | None = None,
         progress: Progress | None = None,
         cluster: Client | None = None,
-        memory: int | None = None,
+        memory: float | None = None,
         scratch: PathLike | None = None,
     ) -> Self:
         """Count a corpus up to `order`, and smooth the counts.

@@ -13,7 +13,7 @@ import numpy as np
 
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.spans import Block
-from lexiscope.errors import require
+from lexiscope.errors import how_many, require
 from lexiscope.language.markers import parse_phrase, with_markers
 from lexiscope.language.stream import gap_id, lay_out
 from lexiscope.native.arrays import U32, largest
@@ -34,12 +34,12 @@ MAX_TEXT_BYTES = 2**32 - 1
 class Match(NamedTuple):
     text: str
     tokens: int
-    occurrences: int
+    count: int  # type: ignore[assignment]
 
 
 class CorpusIndex:
     """
-    >>> CorpusIndex.build(Corpus.read("gustave")).continuations("I")
+    >>> CorpusIndex.of(Corpus.read("gustave")).continuations("I")
     [('am', 2), ('love', 1)]
     """
 
@@ -47,7 +47,7 @@ class CorpusIndex:
         self.tokenizer, self._suffixes, self._text = tokenizer, suffixes, text
 
     @classmethod
-    def build(
+    def of(
         cls,
         corpus: Corpus | TokenizedCorpus,
         *,
@@ -89,13 +89,13 @@ class CorpusIndex:
             lasts.sort()
         return Concordance(self._text, firsts, lasts)
 
-    def continuations(self, phrase: Phrase, limit: int | None = None) -> list[tuple[str, int]]:
+    def continuations(self, phrase: Phrase, limit: int = 0) -> list[tuple[str, int]]:
         """The tokens that follow a phrase, commonest first, with their counts."""
         runs = [self._suffixes.followers(*spelling) for spelling in self._occurrences(phrase)]
         following, sizes = map(np.concatenate, zip(*runs, strict=True))
         ids, places = np.unique(following, return_inverse=True)
         counts = np.bincount(places, sizes).astype(np.int64)
-        best = largest(counts, len(counts) if limit is None else limit)
+        best = largest(counts, how_many(limit, len(counts)))
         tokens = self._vocabulary.texts(ids[best])
         return list(zip(tokens, counts[best].tolist(), strict=True))
 

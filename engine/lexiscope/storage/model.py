@@ -57,5 +57,9 @@ class Model(ABC):
         else:
             write_record(path, self.to_record())
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds what a file would, and none of what the model has remembered since."""
+        return type(self).from_record, (self.to_record(),)
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.label}>"

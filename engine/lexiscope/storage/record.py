@@ -40,6 +40,10 @@ class Record:
         if not condition:
             raise damaged(self.source, fault)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Arrays that lie in a file are checked, and leave it."""
+        return Record, (self.kind, self.settings, {**self.arrays}, self.parts, self.source)
+
 
 def damaged(source: str, fault: str) -> InputError:
     return InputError(f"{source} is damaged: {fault}. Copy it again, or train it anew.")

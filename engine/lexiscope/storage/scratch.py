@@ -49,7 +49,7 @@ class Scratch:
 
     @classmethod
     def within(
-        cls, memory: int | None, arrays: int, folder: PathLike | None, shared: bool
+        cls, memory: float | None, arrays: int, folder: PathLike | None, shared: bool
     ) -> Scratch:
         """For a job in which so many large `arrays` may fill a quarter of `memory`, or of half of
         the machine's. Nodes seldom share a temporary folder, so `shared` takes the current one."""

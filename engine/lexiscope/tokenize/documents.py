@@ -18,6 +18,7 @@ from lexiscope.native.arrays import I64, U16, U32
 from lexiscope.progress import Progress
 from lexiscope.storage.atomic import PathLike, write_atomically
 from lexiscope.tokenize.bpe.model import BPE
+from lexiscope.tokenize.lookup import LookupTokenizer
 from lexiscope.tokenize.tokenizer import Tokenizer, Tokens
 
 if TYPE_CHECKING:
@@ -151,7 +152,8 @@ def encode_documents(
     if isinstance(tokenizer, BPE):
         if template:
             before, after = tokenizer.template.before, tokenizer.template.after
-    else:
+    elif isinstance(tokenizer, LookupTokenizer):
+        tokenizer.require_vocabulary()
         require(not special and not template, "--special and --template need a BPE tokenizer.")
     between = [] if separator is None else [_id_of(tokenizer, separator)]
     workers = Workers.of(threads, progress, cluster)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import copy
 from abc import abstractmethod
 from typing import Any, Self
 
 import numpy as np
 
 from lexiscope.corpus.spans import Block, Pieces, Spans, padded
+from lexiscope.errors import require
 from lexiscope.storage.record import Record
 from lexiscope.tokenize.piece_table import MISSING, number_pieces
 from lexiscope.tokenize.tokenizer import LocatedTokens, Tokenizer
@@ -46,6 +46,18 @@ class LookupTokenizer(Tokenizer):
     def cuts_like(self, other: Tokenizer) -> bool:
         return type(other) is type(self) and other.settings == self.settings
 
+    def require_vocabulary(self) -> None:
+        """Without one, every id would be that of `<unk>`."""
+        require(
+            self.size > 1,
+            f"The rule {self.kind} has no vocabulary yet, and can only split. "
+            "Take the tokenizer of a model, or of tokenize_corpus.",
+        )
+
+    def encode(self, text: str, *, special: bool = False) -> list[int]:
+        self.require_vocabulary()
+        return super().encode(text, special=special)
+
     def split(self, text: str) -> list[str]:
         """The pieces of a text, whether or not they are in the vocabulary."""
         return self.normalized(self.cut(Block.of_texts([text]))).texts()
@@ -68,7 +80,7 @@ class LookupTokenizer(Tokenizer):
 
     def with_vocabulary(self, vocabulary: Vocabulary) -> Self:
         """The same rule over these tokens, of which the first is `<unk>`."""
-        other = copy.copy(self)
+        other = type(self)(**self.settings)
         other.vocabulary = vocabulary
         return other
 

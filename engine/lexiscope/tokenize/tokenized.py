@@ -5,6 +5,7 @@ The ids of a large corpus lie in a mapped scratch file, so only its vocabulary t
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -65,6 +66,12 @@ def choose_tokenizer(
 ) -> Tokenizer:
     if isinstance(choice, str) and choice in RULES:
         return RULES[choice]() if lowercase is None else RULES[choice](lowercase=lowercase)
+    if isinstance(choice, str) and choice.isalpha():
+        require(
+            os.path.lexists(choice),
+            f"There is no tokenizer {choice}. Give {', '.join(RULES)}, "
+            "or a file such as `lexiscope train bpe` makes.",
+        )
     tokenizer = choice if isinstance(choice, Tokenizer) else load(choice, Tokenizer, split=split)
     require(
         lowercase in (None, tokenizer.normalize("A") == "a"),

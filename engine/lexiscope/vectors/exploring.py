@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lexiscope.errors import SettingError, require
+from lexiscope.errors import SettingError, how_many, require
 from lexiscope.native.arrays import F32, largest
 from lexiscope.vectors.search import unit_rows
 
@@ -26,11 +26,6 @@ class Point(NamedTuple):
 class Weighted(NamedTuple):
     word: str
     value: float
-
-
-def how_many(limit: int, words: int) -> int:
-    require(limit >= 0, "--limit must be at least 1, or 0 for every word.")
-    return min(limit or words, words)
 
 
 def word_map(vectors: Vectors, query: str, limit: int) -> list[Point]:
@@ -55,7 +50,7 @@ def arrows(vectors: Vectors, query: str) -> list[tuple[int, int]]:
 
 
 def on_axis(
-    vectors: Vectors, low: str, high: str, words: Sequence[str], limit: int
+    vectors: Vectors, low: str, high: str, words: str | Sequence[str], limit: int
 ) -> list[Weighted]:
     poles = _directions(vectors, [low, high])
     length = np.linalg.norm(axis := poles[1] - poles[0])
@@ -87,8 +82,8 @@ def subword_shares(vectors: Vectors, word: str) -> list[Weighted]:
     if row is None:
         names, parts = table.parts(vectors.tokenizer.normalize(word))
     else:
-        names, parts = table.parts(vectors.words[row])
-        names.append(f"<{vectors.words[row]}> itself")
+        names, parts = table.parts(vectors.lexicon.words[row])
+        names.append(f"<{vectors.lexicon.words[row]}> itself")
         parts = np.vstack([parts, table.rows[row]])
     shares = parts @ whole / (len(parts) * float(whole @ whole) or 1)
     return list(map(Weighted, names, shares.tolist()))

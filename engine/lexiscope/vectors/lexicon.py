@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from lexiscope.errors import SettingError
+from lexiscope.errors import SettingError, require
 from lexiscope.tokenize.tokenizer import Tokenizer
 from lexiscope.tokenize.vocabulary import Vocabulary
 from lexiscope.vectors.expression import Terms, parse
@@ -19,6 +19,10 @@ class UnknownWordError(SettingError):
         remedy = f"Close spellings: {close}." if close else "Try a commoner word."
         super().__init__(f"{word!r} has no vector. {remedy}")
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Without this, a pool of processes would wait for ever on the one that raised it."""
+        return type(self), (self.word, self.suggestions)
+
 
 class Lexicon(dict[str, int | None]):
     """`lexicon[word]` is a row, or None. It holds the words asked for so far, so that one which
@@ -28,6 +32,7 @@ class Lexicon(dict[str, int | None]):
         self._vocabulary, self._tokenizer, self._scans = vocabulary, tokenizer, 0
 
     def __missing__(self, word: str) -> int | None:
+        require(isinstance(word, str), "A word is a string. For a row, index `matrix`.")
         normal = self._tokenizer.normalize(word)
         # BPE spells a whole word with the space before it, or with a mark after it.
         spellings = [f" {normal}", f"{normal}</w>", normal, word]

@@ -1,10 +1,8 @@
 """What a trainer can be told, and what it chooses when it is not."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 from lexiscope.errors import require
 
@@ -82,13 +80,14 @@ class Settings:
         return int(max(self.dim, 100)) * int(max(self.window, 5)) * int(self.negative + 1)
 
     @classmethod
-    def suited_to(cls, tokens: int, method: str = "skipgram", **given: Any) -> Settings:
+    def suited_to(cls, tokens: int, method: str = "skipgram", **given: Any) -> Self:
         """Whatever is not given, or is None, is chosen by the size of the text: a smaller one
         keeps rarer words, loses fewer common ones, and is read more often."""
         require(method in METHODS, f"There is no method {method!r}. Use {', '.join(METHODS)}.")
         given = {name: value for name, value in given.items() if value is not None}
         for name in given:
-            require(name in METHODS[method], f"{method} has no {flag(name)}. Leave it out.")
+            own = ", ".join(map(flag, METHODS[method]))
+            require(name in METHODS[method], f"{method} has no {flag(name)}. It has {own}.")
         fewest_epochs = 15 if method == "glove" else 5
         chosen = cls(
             method,

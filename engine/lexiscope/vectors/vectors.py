@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lexiscope.corpus.corpus import Corpus
-from lexiscope.errors import require
+from lexiscope.errors import how_many, require
 from lexiscope.loading import restore
 from lexiscope.native.arrays import F32, I64
 from lexiscope.progress import Progress
@@ -65,10 +65,14 @@ class Vectors(Model):
     settings: dict[str, Any] = field(default_factory=dict)
     subword_table: Subwords | None = None
 
+    def __post_init__(self) -> None:
+        """Searches remember what they learn of the matrix, so it must not change."""
+        self.matrix.flags.writeable = False
+
     @classmethod
     def of(cls, words: Iterable[str], matrix: ArrayLike) -> Self:
-        """Vectors that were made elsewhere."""
-        vocabulary, rows = Vocabulary.of(words), np.ascontiguousarray(matrix, np.float32)
+        """A copy of vectors that were made elsewhere."""
+        vocabulary, rows = Vocabulary.of(words), np.array(matrix, np.float32, order="C")
         fits = rows.ndim == 2 and rows.size and len(rows) == len(vocabulary)
         require(fits, f"Give a matrix with one row for each of the {len(vocabulary)} words.")
         require(is_measurable(rows), "The matrix holds NaN or numbers over 1e15. Leave them out.")
@@ -87,7 +91,7 @@ class Vectors(Model):
         progress: Progress | None = None,
         on_epoch: Callable[[float], None] | None = None,
         cluster: Client | None = None,
-        memory: int | None = None,
+        memory: float | None = None,
         scratch: PathLike | None = None,
         **settings: Any,
     ) -> Vectors:
@@ -118,9 +122,10 @@ class Vectors(Model):
             scratch=Scratch.within(memory, 6, scratch, shared=cluster is not None),
         )
 
-    @property
+    @cached_property
     def words(self) -> list[str]:
-        return self.lexicon.words
+        """A list of its own, so that sorting it spoils no search."""
+        return self.lexicon.words.copy()
 
     @property
     def dim(self) -> int:
@@ -130,7 +135,7 @@ class Vectors(Model):
         return len(self.matrix)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.words)
+        return iter(self.lexicon.words)
 
     def __contains__(self, word: str) -> bool:
         return self.lexicon[word] is not None
@@ -168,7 +173,7 @@ class Vectors(Model):
         return exploring.word_map(self, query, limit)
 
     def axis(
-        self, low: str, high: str, words: Sequence[str] = (), limit: int = 20
+        self, low: str, high: str, words: str | Sequence[str] = (), limit: int = 20
     ) -> list[Weighted]:
         """The cosine of each word with `high` − `low`, lowest first. With no words given, those
         of the commonest 20,000 that lie furthest toward each pole."""
@@ -190,7 +195,7 @@ class Vectors(Model):
 
     def _nearest(self, terms: Terms, limit: int) -> list[Neighbour]:
         """An exact search by cosine, from the signed sum of the terms' unit vectors."""
-        limit = exploring.how_many(limit, len(self))
+        limit = how_many(limit, len(self))
         direction = np.zeros(self.dim, np.float32)
         for sign, word in terms:
             vector = self[word]

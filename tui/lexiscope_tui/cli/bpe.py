@@ -1,6 +1,5 @@
 """Commands that learn, list and edit the merges of a byte-pair encoding."""
 
-import sys
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal
@@ -166,7 +165,7 @@ def merges(
     bpe = lx.load(tokenizer, lx.BPE, split=split)
     most, tokens = row_limit(limit), ("left", "right", "token")
     if on is None:
-        rows = ((*merge[:3], merge.occurrences, *merge[3:5]) for merge in bpe.merges(0, most))
+        rows = ((*merge[:3], merge.count, *merge[3:5]) for merge in bpe.merges(0, most))
         print_rows(["step", "left", "right", "count", "token", "id"], rows, json, tokens=tokens)
         return
     with reporting() as progress:
@@ -193,7 +192,7 @@ def pairs(
     step
         How many merges have been made. All of them if not given.
     """
-    bpe, most = lx.load(tokenizer, lx.BPE, split=split), row_limit(limit) or sys.maxsize
+    bpe, most = lx.load(tokenizer, lx.BPE, split=split), row_limit(limit) or 0
     with reporting() as progress:
         history = bpe.history(reading.corpus(*corpus), progress=progress)
     rows = history.next_pairs(history.steps if step is None else step, most)

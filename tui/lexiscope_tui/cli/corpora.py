@@ -84,12 +84,12 @@ def search(
     with reporting() as progress:
         text, tokenizer = reading.corpus(corpus), tokenizing.choice()
         tokenized = lx.tokenize_corpus(text, tokenizer, threads=threads, progress=progress)
-        index = lx.CorpusIndex.build(tokenized, threads=threads, progress=progress)
+        index = lx.CorpusIndex.of(tokenized, threads=threads, progress=progress)
     if longest_suffix:
         phrase = index.longest_suffix(phrase).text
     concordance = index.search(phrase, sort=sort)
     if continuations:
-        rows = index.continuations(phrase, row_limit(limit))
+        rows = index.continuations(phrase, limit)
         print_rows(["token", "count"], rows, json, tokens=["token"])
     else:
         if width is None:

@@ -68,6 +68,15 @@ TRAINERS = {
     "svd": "vector_training:train_svd",
 }
 NAMES = ["train", *(usage.split()[0] for group in COMMANDS.values() for usage in group)]
+USAGES = {
+    **{f"train {name}": f"lexiscope train {name} CORPUS... -o OUT" for name in TRAINERS},
+    **{usage.split()[0]: f"lexiscope {usage}" for group in COMMANDS.values() for usage in group},
+}
+_MEANT = {
+    **{name: name for name in NAMES},
+    **{name: f"train {name}" for name in TRAINERS},
+    **{name: f"--{name}" for name in ("help", "version")},
+}
 
 
 def open_app(
@@ -88,8 +97,8 @@ def open_app(
         Start anew, and not where the app was left.
     """
     unknown = paths and not os.path.lexists(paths[0]) and paths[0] not in CORPORA
-    if unknown and (close := difflib.get_close_matches(paths[0], NAMES, n=1, cutoff=0.75)):
-        raise InputError(f"{paths[0]} is no file and no command. Did you mean {close[0]}?")
+    if unknown and (close := difflib.get_close_matches(paths[0], _MEANT, n=1, cutoff=0.75)):
+        raise InputError(f"{paths[0]} is no file and no command. Did you mean {_MEANT[close[0]]}?")
     from lexiscope_tui.app import run
 
     run(list(paths), fresh=fresh, **asdict(reading), loading=asdict(opening))
@@ -112,12 +121,12 @@ def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
 def parser(described: bool) -> App:
     """`described` imports every command, since the help lists them by their docstrings."""
 
-    def add(parent: App, usage: str, target: str, place: int, group: Group | None = None) -> None:
+    def add(parent: App, name: str, target: str, place: int, group: Group | None = None) -> None:
         path = f"{__package__}.{target}"
         parent.command(
             pkgutil.resolve_name(path) if described else path,
-            name=usage.removeprefix("train ").split()[0],
-            usage=f"Usage: lexiscope {usage} [OPTIONS]",
+            name=name.removeprefix("train "),
+            usage=f"Usage: {USAGES[name]} [OPTIONS]",
             sort_key=place,
             group=group,
         )
@@ -143,11 +152,11 @@ def parser(described: bool) -> App:
     )
     app.command(train)
     for place, (name, target) in enumerate(TRAINERS.items()):
-        add(train, f"train {name} CORPUS... -o OUT", target, place)
+        add(train, f"train {name}", target, place)
     for rank, (title, commands) in enumerate(COMMANDS.items(), 1):
         group = Group(title, sort_key=rank)
         for place, (usage, target) in enumerate(commands.items()):
-            add(app, usage, target, place, group)
+            add(app, usage.split()[0], target, place, group)
     return app
 
 

@@ -1,14 +1,15 @@
 """How a run of a command starts and ends."""
 
 import os
+import shlex
 import signal
 import sys
 from collections.abc import Sequence
 
-from cyclopts import CycloptsError
+from cyclopts import CycloptsError, MissingArgumentError, UnusedCliTokensError
 
 from lexiscope.errors import LexiscopeError
-from lexiscope_tui.cli.registry import parser
+from lexiscope_tui.cli.registry import USAGES, parser
 from lexiscope_tui.literal import literal
 
 _INTERRUPTED = 128 + signal.SIGINT
@@ -23,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser(described)(arguments, print_error=False, exit_on_error=False)
         sys.stdout.flush()
     except CycloptsError as error:
-        return _fail(f"{' '.join(str(error).split())} See --help.", status=2)
+        return _fail(_misuse(error), status=2)
     except LexiscopeError as error:
         return _fail(str(error))
     except MemoryError:
@@ -35,6 +36,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0 if isinstance(error, BrokenPipeError) else _fail(f"{error.strerror or error}.")
     return 0
+
+
+def _misuse(error: CycloptsError) -> str:
+    usage = USAGES.get(" ".join(error.command_chain or ()))
+    if isinstance(error, UnusedCliTokensError) and usage:
+        extra = shlex.join(error.unused_tokens or ())
+        return f"Too many arguments: {extra}. Put text with spaces in quotes. Usage: {usage}"
+    if isinstance(error, MissingArgumentError) and error.argument and usage:
+        return f"Give a value for {error.argument.name}. Usage: {usage}"
+    return f"{' '.join(str(error).split())} See --help."
 
 
 def _stop_cleanly_on_signals() -> None:

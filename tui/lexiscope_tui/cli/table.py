@@ -10,6 +10,7 @@ from lexiscope_tui.literal import literal, readable, token_label
 Row = Sequence[Any]
 
 _WIDEST_COLUMN = 60
+_NARROWEST_TEXT = 20
 _GAP = "  "
 
 
@@ -20,8 +21,9 @@ def table_lines(
     tokens: Sequence[str],
     right_aligned: Sequence[str],
 ) -> Iterator[str]:
-    """Columns are as wide as the first rows need, so that a long table starts at once."""
-    from rich.cells import cell_len
+    """Columns are as wide as the first rows need, so that a long table starts at once. A last
+    column called `text` is cut to fit, since a wrapped paragraph would bury the figures."""
+    from rich.cells import cell_len, set_cell_size
 
     def cells(row: Row) -> list[str]:
         pairs = zip(columns, row, strict=False)
@@ -32,15 +34,19 @@ def table_lines(
 
     header, first = [list(columns)], list(map(cells, head))
     needed = sum(widths_of(header + first)) + len(_GAP) * (len(columns) - 1)
-    if needed > shutil.get_terminal_size().columns:
+    if needed > (screen := shutil.get_terminal_size().columns):
         header = _on_two_lines(columns)
     widths = widths_of(header + first)
     to_right = [
         name in right_aligned or any(isinstance(row[i], int | float) for row in head)
         for i, name in enumerate(columns)
     ]
+    room = max(screen - sum(widths[:-1]) - len(_GAP) * len(widths[:-1]), _NARROWEST_TEXT)
+    widths[-1] = widths[-1] if to_right[-1] else min(widths[-1], room)
     rule = ["─" * width for width in widths]
     for row in chain(header, [rule], first, map(cells, rest)):
+        if columns[-1] == "text" and cell_len(row[-1]) > room:
+            row[-1] = set_cell_size(row[-1], room - 1) + "…"
         gaps = (" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
         aligned = zip(row, gaps, to_right, strict=True)
         yield _GAP.join(

@@ -16,7 +16,7 @@ import numpy as np
 from lexiscope.cluster.workers import Workers
 from lexiscope.corpus.corpus import Corpus
 from lexiscope.corpus.spans import Block
-from lexiscope.errors import require
+from lexiscope.errors import how_many, require
 from lexiscope.native.arrays import F64, I64, U32, largest
 from lexiscope.progress import Progress
 from lexiscope.tokenize.bpe.counting import PieceCounts
@@ -32,7 +32,7 @@ _FEW_WORDS = 30
 class Pair(NamedTuple):
     left: str
     right: str
-    occurrences: int
+    count: int  # type: ignore[assignment]
     chosen: bool
     """Whether the next merge takes it."""
 
@@ -115,7 +115,7 @@ class History:
         The pair that the table takes next is always there: last, if it is not among those.
         """
         counts, table = self._counts_at(step), self.bpe.table
-        limit = min(limit, int(np.count_nonzero(counts)))
+        limit = how_many(limit, int(np.count_nonzero(counts)))
         best = self._best(counts, step, limit).tolist() if limit > 0 else []
         rows = [(*self._pairs.tokens[pair].tolist(), int(counts[pair])) for pair in best]
         chosen = (int(table.left[step]), int(table.right[step])) if step < self.steps else None

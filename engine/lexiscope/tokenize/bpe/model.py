@@ -39,7 +39,7 @@ class Merge(NamedTuple):
     right: str
     token: str
     id: int
-    occurrences: int | None
+    count: int | None  # type: ignore[assignment]
     """How often the pair stood in the training text. Other tools' files do not say."""
 
 

@@ -121,7 +121,7 @@ class NextPairs(Panel):
             if not pairs:
                 return [line(("  No pair is left.", QUIET))]
             texts = [pair_text(pair.left, pair.right) for pair in pairs]
-            most = max(pairs[0].occurrences, 1)
+            most = max(pairs[0].count, 1)
             digits = len(f"{most:,}")
             room = min(max(max(text.cell_len for text in texts), width // 3), width - digits - 3)
             rows = [
@@ -129,9 +129,7 @@ class NextPairs(Panel):
                     ("▸ " if pair.chosen else "  ", KEY),
                     fit(line(text) if not pair.chosen else _strong(text), room),
                     " ",
-                    Bar(pair.occurrences / most, f"{pair.occurrences:>{digits},}").draw(
-                        width - room - 3
-                    ),
+                    Bar(pair.count / most, f"{pair.count:>{digits},}").draw(width - room - 3),
                 )
                 for pair, text in zip(pairs, texts, strict=True)
             ]
