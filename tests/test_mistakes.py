@@ -29,7 +29,7 @@ def names():
     ("call", "message"),
     [
         ("lx.NgramModel.train('a.txt')", "Expected a Corpus, not str. Make one with Corpus.read"),
-        ("lx.BPE.train(['a b'])", "Expected a Corpus, not list."),
+        ("lx.BPE.train(['a b'])", "Train on a Corpus, or on a mapping"),
         ("model.perplexity('a b')", "Corpus.from_text"),
         ("lx.BPE.train(corpus, special_tokens='<e>')", "as a list of strings"),
         ("lx.Vectors.train(corpus, vector_size=8)", "no --vector-size. It has --dim, --window"),

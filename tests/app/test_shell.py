@@ -205,7 +205,7 @@ def test_a_copied_command_reaches_the_shell_as_it_was():
     assert subprocess.check_output(["bash", "-c", script]).decode().split("\0")[:-1] == arguments
 
 
-@pytest.mark.parametrize("broken", ["action_accept", "_show_choice", "_index_once"])
+@pytest.mark.parametrize("broken", ["action_accept", "_show_choice", "_sample_soon"])
 async def test_a_fault_becomes_a_message_and_the_app_lives_on(drive, faults, monkeypatch, broken):
     async with drive("gustave") as user:
         with monkeypatch.context() as patch:

@@ -55,7 +55,7 @@ def test_a_model_file_opens(launch, cli):
     assert cli("train", "ngram", "gustave", "-o", "gustave.lxs").status == 0
     child = launch(f"exec {APP} gustave.lxs", "entropy")
     child.send("I am ")
-    child.wait_for("P(</s> | I am)")
+    child.wait_for("P(</s> | i am)")
 
 
 def test_escape_is_a_key_alone_and_part_of_an_arrow_key(launch):
