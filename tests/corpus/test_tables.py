@@ -64,6 +64,8 @@ def test_quotation_marks_in_a_data_sets_tsv_stay_text(tmp_path, last):
     ("name", "content", "cause"),
     [
         ("a.csv", "Notes\nid,body\n1,owls\n", "columns are 'id', 'body'.*--column"),
+        ("a.tsv", "id\tbody\n1\towls, bats, cats\n2\tvoles\n", "columns are 'id', 'body'\\."),
+        ("a.csv", "Notes, May\nid;body\n1;owls\n2;a, b, c\n", "columns are 'id', 'body'\\."),
         ("a.jsonl", '{"id": 1, "body": "owls"}', "line 1, .*columns are 'id', 'body'"),
         ("a.csv", "id,text\n1,owls\n2,hunt, at night\n", "line 3.*more cells"),
         ("a.csv", 'id,text\n1,"owls\n2,hunt\n', "line 2.*quotes"),

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -174,14 +175,20 @@ class _Table:
     def _find_header(self) -> _Header:
         found = [each for mark in _ONE_COLUMN + _DELIMITERS for each in self._headers(mark)]
         if not found:
-            widest = [self.head[0].strip()]
-            for delimiter in _DELIMITERS:
-                named = (_names(row) for _, row in self._first_rows(delimiter))
-                widest = max(widest, next((n for n in named if len(n) > 1), []), key=len)
-            raise self._no_such_column(widest, "")
+            raise self._no_such_column(self._likely_names(), "")
         return max(
             found, key=lambda each: (sum(map(bool, each.cells)), -each.above, len(each.cells))
         )
+
+    def _likely_names(self) -> list[str]:
+        """The first of the most rows that are equally wide. The commas of prose make few such."""
+        alike: defaultdict[tuple[str, int], list[list[str]]] = defaultdict(list)
+        for delimiter in _DELIMITERS:
+            for _, row in self._first_rows(delimiter):
+                if len(_names(row)) > 1:
+                    alike[delimiter, len(row)].append(_names(row))
+        most = max(alike.values(), key=lambda rows: (len(rows), len(rows[0])), default=None)
+        return most[0] if most else [self.head[0].strip()]
 
     def _headers(self, delimiter: str) -> list[_Header]:
         """The rows that could be the header, if this is the delimiter."""
