@@ -84,7 +84,7 @@ def test_a_sample_is_whole_lines_from_all_through_the_corpus(tmp_path):
     (tmp_path / "c.gz").write_bytes(gzip.compress("\n".join(lines).encode(), 1))
     for name, reach in [("a.txt", 90_000), ("b.jsonl", 90_000), ("c.gz", 7000)]:
         corpus = lx.Corpus.read(tmp_path / name)
-        sample = corpus.sample(100_000)
+        sample = corpus.sample(1e5)
         numbers = [int(line.split()[1]) for line in sample.sequences()]
         assert list(sample.sequences()) == [lines[number] for number in sorted(set(numbers))]
         assert 95_000 < sample.size < 105_000

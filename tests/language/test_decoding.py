@@ -41,7 +41,7 @@ def naive(weights, temperature, top_k, top_p, min_p):
 @given(
     st.lists(st.integers(0, 9), min_size=2, max_size=200).filter(lambda weights: any(weights[1:])),
     st.sampled_from([0.5, 1, 2]),
-    st.sampled_from([0, 1, 3, 500]),
+    st.sampled_from([0, 1, 3.0, 500]),
     st.sampled_from([0.1, 0.5, 0.95, 1]),
     st.sampled_from([0, 0.5, 1]),
 )
@@ -49,7 +49,7 @@ def test_the_pipeline_equals_a_naive_one(model, weights, temperature, top_k, top
     probabilities = np.array(weights) / sum(weights)
     decoding = lx.Decoding(temperature=temperature, top_k=top_k, top_p=top_p, min_p=min_p)
     decoded = decoding.apply(Distribution(model, [], probabilities))
-    expected = np.array(naive(weights, temperature, top_k, top_p, min_p))
+    expected = np.array(naive(weights, temperature, int(top_k), top_p, min_p))
     assert decoded.probabilities == pytest.approx(expected)
     assert decoded.kept == np.count_nonzero(expected)
     assert decoded.mass == pytest.approx(probabilities[expected > 0].sum())

@@ -23,6 +23,12 @@ def model(likes):
     return lx.NeuralModel.train(likes)
 
 
+def test_sizes_from_a_numpy_array_give_the_same_model(likes):
+    sizes = {name: np.int64(size) for name, size in SMALL.items()}
+    plain, other = (lx.NeuralModel.train(likes, epochs=1, **each) for each in (SMALL, sizes))
+    assert other.score("I love apples") == plain.score("I love apples")
+
+
 def small_network(seed):
     random = np.random.default_rng(seed)
     shapes = Network.shapes(len(COUNTS) - 1, NeuralSettings(order=3, dim=3, hidden=5))

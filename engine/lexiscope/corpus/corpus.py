@@ -87,12 +87,12 @@ class Corpus:
         files = tuple(GivenText(name, utf8(each).removeprefix(BOM_UTF8)) for each in documents)
         return cls(name, files, unit, plain=True)
 
-    def sample(self, size: int, *, progress: Progress | None = None) -> Corpus:
+    def sample(self, size: float, *, progress: Progress | None = None) -> Corpus:
         """About `size` bytes of whole lines from all through the text, held in memory, and the
         same each time. A smaller corpus is kept whole."""
         from lexiscope.corpus.sampling import take_sample
 
-        return take_sample(self, size, progress or Progress())
+        return take_sample(self, int(size), progress or Progress())
 
     @staticmethod
     def check(value: object) -> None:

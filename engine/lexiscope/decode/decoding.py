@@ -97,7 +97,7 @@ class Decoding:
             used = list(set(distribution.history) - {distribution.model.end_id})
             weights[used] **= self.repetition_penalty
 
-        top_k = 1 if self.greedy or self.temperature == 0 else self.top_k
+        top_k = 1 if self.greedy or self.temperature == 0 else int(self.top_k)
         ids = np.sort(largest(weights, top_k)) if top_k else np.flatnonzero(weights > 0)
         weights = weights.take(ids)
         if not weights.any():

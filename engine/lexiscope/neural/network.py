@@ -56,7 +56,7 @@ class Network(NamedTuple):
         shapes = Network.shapes(len(counts) - 1, settings)
         scales = EMBEDDING_SCALE, (2 / shapes[1][0]) ** 0.5, 0, settings.hidden**-0.5, 0
         noise = (random.standard_normal(shape, np.float32) for shape in shapes)
-        network = Network(*(each * scale for each, scale in zip(noise, scales, strict=True)))
+        network = Network(*map(np.multiply, noise, np.array(scales, np.float32)))
         network.token_bias[:, 0] = np.log((counts + 0.5) / (counts + 0.5).mean())
         return network
 
