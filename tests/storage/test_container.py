@@ -8,6 +8,7 @@ import pytest
 
 import lexiscope as lx
 from lexiscope.storage import container
+from lexiscope.storage.atomic import check_output
 from lexiscope.storage.container import write_record
 
 
@@ -107,6 +108,14 @@ def test_a_model_can_come_through_a_pipe(model, saved):
     os.close(writer)
     assert lx.load(f"/dev/fd/{reader}").score("I am") == model.score("I am")
     os.close(reader)
+
+
+def test_a_pipe_is_refused_as_an_output_for_what_it_is():
+    reader, writer = os.pipe()
+    with pytest.raises(lx.InputError, match="not a regular file"):
+        check_output(f"/dev/fd/{writer}")
+    os.close(reader)
+    os.close(writer)
 
 
 def test_settings_may_be_numpy_numbers_and_a_name_may_start_with_a_tilde(tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from lexiscope.corpus.files import TextFile, rereadable
+from lexiscope.corpus.files import TextFile
 from lexiscope.errors import InputError
 from lexiscope.storage.atomic import PathLike, user_path
 
@@ -30,8 +30,7 @@ class Sheet:
 
     @classmethod
     def read(cls, path: PathLike, encoding: str = "utf-8") -> Self:
-        with rereadable(user_path(path)) as file:
-            text = TextFile.at(file, encoding).text()
+        text = TextFile.at(user_path(path), encoding).text()
         return cls(Path(path), unicodedata.normalize("NFC", text))
 
     def rows(self, delimiter: str | None, quoted: bool = False) -> list[Row]:

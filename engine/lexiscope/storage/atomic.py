@@ -20,10 +20,11 @@ def user_path(path: PathLike) -> Path:
 
 def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     """Refuse, before any long work, a path that cannot be written or that is an input."""
-    target = user_path(path).resolve()
-    if os.fspath(path) == "-" or _is_redirected_to(target):
+    given = user_path(path)  # a link to a pipe, such as /dev/stdout, resolves to nothing
+    target = given.resolve()
+    if os.fspath(path) == "-" or _is_redirected_to(given):
         raise InputError(f"Cannot write to standard output ({path}). Give a file's name.")
-    if target.exists() and not target.is_file():
+    if given.exists() and not given.is_file():
         raise InputError(f"Cannot write {path}: it is not a regular file. Give a file's name.")
     if not target.parent.is_dir():
         raise InputError(f"Cannot write {path}: there is no folder {target.parent}.")
