@@ -59,8 +59,11 @@ def test_the_reference_has_every_public_name_and_no_call_that_is_not_there():
     for name, arguments in spans:
         if name.split(".")[0] in lx.__all__:
             found = reduce(getattr, name.split("."), lx)
-            for argument in re.findall(r"\w+", arguments):
-                assert argument in inspect.signature(found).parameters, name
+            positional, _, by_name = arguments.partition("*")
+            for argument in re.findall(r"\w+", positional + by_name):
+                parameter = inspect.signature(found).parameters[argument]
+                named = argument in re.findall(r"\w+", by_name)
+                assert (parameter.kind == parameter.KEYWORD_ONLY) == named, (name, argument)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
