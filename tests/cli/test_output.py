@@ -37,3 +37,11 @@ def test_a_long_text_is_cut_to_fit_the_terminal(capsysbinary, monkeypatch):
     print_rows(["n", "text"], [(1, "語" * 40), (2, "short")], as_json=False)
     lines = capsysbinary.readouterr().out.decode().splitlines()
     assert lines[1:] == ["─  " + "─" * 22, "1  " + "語" * 10 + " …", "2  short"]
+
+
+def test_a_summary_wraps_within_its_column(capsysbinary, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "25")
+    print_rows(["n", "summary"], [(1, "Three sentences for counting bigrams")], as_json=False)
+    lines = capsysbinary.readouterr().out.decode().splitlines()
+    assert lines[2:] == ["1  Three sentences for", "   counting bigrams"]

@@ -114,7 +114,9 @@ def train_neural(
             **{name: value for name, value in settings.items() if value is not None},
         )
         model.save(output)
-    note(f"Saved {output}: {model.label}, {len(model.epochs)} epochs.")
+    note(
+        f"Saved {output}: {model.label}, {len(model.epochs)} epoch{'s' * (len(model.epochs) != 1)}."
+    )
 
 
 def _report(epoch: Epoch) -> None:

@@ -1,6 +1,7 @@
 """Rows as a person reads them on a terminal."""
 
 import shutil
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
@@ -22,7 +23,8 @@ def table_lines(
     right_aligned: Sequence[str],
 ) -> Iterator[str]:
     """Columns are as wide as the first rows need, so that a long table starts at once. A last
-    column called `text` is cut to fit, since a wrapped paragraph would bury the figures."""
+    column called `text` is cut to fit, since a wrapped paragraph would bury the figures. One
+    called `summary` is wrapped."""
     from rich.cells import cell_len, set_cell_size
 
     def cells(row: Row) -> list[str]:
@@ -41,12 +43,15 @@ def table_lines(
         name in right_aligned or any(isinstance(row[i], int | float) for row in head)
         for i, name in enumerate(columns)
     ]
-    room = max(screen - sum(widths[:-1]) - len(_GAP) * len(widths[:-1]), _NARROWEST_TEXT)
+    indent = sum(widths[:-1]) + len(_GAP) * len(widths[:-1])
+    room = max(screen - indent, _NARROWEST_TEXT)
     widths[-1] = widths[-1] if to_right[-1] else min(widths[-1], room)
     rule = ["─" * width for width in widths]
     for row in chain(header, [rule], first, map(cells, rest)):
         if columns[-1] == "text" and cell_len(row[-1]) > room:
             row[-1] = set_cell_size(row[-1], room - 1) + "…"
+        elif columns[-1] == "summary":
+            row[-1] = f"\n{' ' * indent}".join(textwrap.wrap(row[-1], room))
         gaps = (" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True))
         aligned = zip(row, gaps, to_right, strict=True)
         yield _GAP.join(

@@ -206,6 +206,6 @@ def _train(
         )
         progress.start("Saving")
         vectors.save(output)
-    losses = vectors.losses
-    loss = f", loss {losses[0]:.3f} → {losses[-1]:.3f}" if losses else ""
+    first_and_last = [f"{each:.3f}" for each in vectors.losses[:1] + vectors.losses[1:][-1:]]
+    loss = f", loss {' → '.join(first_and_last)}" if first_and_last else ""
     note(f"Saved {output}: {vectors.label}, {len(vectors):,} words{loss}.")
