@@ -16,8 +16,9 @@ from tempfile import TemporaryDirectory
 from benchmarks import ssh
 from benchmarks.actions import Timing, print_gaps, summary, time_scene
 from benchmarks.inputs import INPUTS, TEXT, each_input
+from benchmarks.process import run_command
 from benchmarks.scenes import SCENES
-from benchmarks.terminal import LARGE, SMALL, Size, Terminal
+from benchmarks.terminal import LARGE, SMALL, Response, Size, Terminal
 from lexiscope.native.cache import user_cache
 from lexiscope.native.warmup import warm_up
 
@@ -83,11 +84,16 @@ def measure_start(options: Options) -> None:
             painted = terminal.wait_for("Lexiscope") - terminal.started
             return painted, terminal.wait_for(until) - terminal.started
 
+    def one_of_each() -> tuple[float, ...]:
+        cost = run_command("--help")
+        assert cost
+        return launch(BARE_APP, "")[0], cost.seconds, *launch(app, "entropy")
+
     app = [*APP, *options.open]
-    bare = statistics.median(launch(BARE_APP, "")[0] for _ in range(options.repeats))
-    warm = [launch(app, "entropy") for _ in range(options.repeats)]
-    painted, live = map(statistics.median, zip(*warm, strict=True))
+    rounds = [one_of_each() for _ in range(options.repeats)]
+    bare, helped, painted, live = map(statistics.median, zip(*rounds, strict=True))
     print(f"First paint, bare Textual app    {bare:.3f} s")
+    print(f"--help, as a whole process       {helped:.3f} s  ({helped / bare:.2f}×)")
     print(f"First paint, warm cache          {painted:.3f} s  ({painted / bare:.2f}×)")
     print(f"Live autocomplete, warm cache    {live:.2f} s")
 
@@ -132,11 +138,22 @@ def measure_keys(options: Options) -> None:
             for name, keys in _usual_keys(terminal, options):
                 print(summary(name, [terminal.press(key) for key in keys]))
             for name, (way_in, keys) in _chosen(options).items():
-                for key in ("f5", "ctrl+t", "enter", *way_in.split()):
-                    terminal.press(key, 0.15, to_the_end=False)
-                presses = (terminal.press(key, to_the_end=False) for key in keys)
+                presses = (_press_while_training(terminal, way_in, key) for key in keys)
+                _go(terminal, way_in)
                 print(summary(f"{name}, training", [each for each in presses if terminal.is_busy]))
             print(f"Quitting while training          {terminal.quit():.2f} s")
+
+
+def _press_while_training(terminal: Terminal, way_in: str, key: str) -> Response:
+    """If the last training is over, this starts another, and comes back to the pane."""
+    if not terminal.is_busy:
+        _go(terminal, f"f5 ctrl+t enter {way_in}")
+    return terminal.press(key, to_the_end=False)
+
+
+def _go(terminal: Terminal, keys: str) -> None:
+    for key in keys.split():
+        terminal.press(key, 0.15, to_the_end=False)
 
 
 def measure_models(options: Options) -> None:

@@ -152,11 +152,12 @@ def test_a_closed_pipe_is_quiet(cli):
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
-def test_help_imports_no_numba():
+def test_help_lists_the_commands_without_the_engine():
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "perplexity" in run.stdout
+    assert "List the nearest words by cosine." in run.stdout
     assert " numba" not in run.stderr
+    assert " numpy" not in run.stderr
 
 
 def test_tokens_that_hold_spaces_are_spelled_as_arpa_spells_them(cli):

@@ -2,7 +2,6 @@
 
 import difflib
 import os
-import pkgutil
 from dataclasses import asdict
 from typing import Literal
 
@@ -10,7 +9,7 @@ from cyclopts import App, Group, Parameter
 
 from lexiscope.errors import InputError
 from lexiscope_corpora import CORPORA
-from lexiscope_tui.cli.help import print_panel
+from lexiscope_tui.cli.help import print_panel, summary_of
 from lexiscope_tui.cli.options import OPENING, READING, FileName, Opening, Reading
 from lexiscope_tui.cli.output import print_text
 
@@ -114,17 +113,17 @@ def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
     shell
         Have this shell's start-up file source the script.
     """
-    script = parser(described=True).generate_completion(shell=shell)
+    script = parser().generate_completion(shell=shell)
     print_text(script + ("compdef _cyclopts_lexiscope lexiscope" if shell == "zsh" else ""))
 
 
-def parser(described: bool) -> App:
-    """`described` imports every command, since the help lists them by their docstrings."""
+def parser(listing: bool = False) -> App:
+    """`listing` is for a help page that has a line on every command."""
 
     def add(parent: App, name: str, target: str, place: int, group: Group | None = None) -> None:
-        path = f"{__package__}.{target}"
         parent.command(
-            pkgutil.resolve_name(path) if described else path,
+            f"{__package__}.{target}",
+            help=summary_of(target) if listing else None,
             name=name.removeprefix("train "),
             usage=f"Usage: {USAGES[name]} [OPTIONS]",
             sort_key=place,

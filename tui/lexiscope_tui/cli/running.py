@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from cyclopts import CycloptsError, MissingArgumentError, UnusedCliTokensError
 
 from lexiscope.errors import LexiscopeError
-from lexiscope_tui.cli.registry import USAGES, parser
+from lexiscope_tui.cli.registry import NAMES, TRAINERS, USAGES, parser
 from lexiscope_tui.literal import literal
 
 _INTERRUPTED = 128 + signal.SIGINT
@@ -20,8 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     try:
         _stop_cleanly_on_signals()
-        described = arguments == ["train"] or not {"-h", "--help"}.isdisjoint(arguments[:2])
-        parser(described)(arguments, print_error=False, exit_on_error=False)
+        asks_help = arguments == ["train"] or not {"-h", "--help"}.isdisjoint(arguments)
+        listing = asks_help and {*NAMES[1:], *TRAINERS}.isdisjoint(arguments[:2])
+        parser(listing)(arguments, print_error=False, exit_on_error=False)
         sys.stdout.flush()
     except CycloptsError as error:
         return _fail(_misuse(error), status=2)
