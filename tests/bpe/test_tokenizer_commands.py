@@ -110,6 +110,8 @@ def test_compare(cli, low, byte):
         (["train", "bpe", "-", "-o", "t.lxs"], "", "empty"),
         (["train", "bpe", "-", "-o", "t.txt"], "a", ".tiktoken"),
         (["train", "bpe", "-", "-o", "t.lxs", "--word-counts"], "a 1\nb", "line 2"),
+        (["train", "bpe", "-", "-o", "t.lxs", "--word-counts"], "a 5.000", "plain digits"),
+        (["train", "bpe", "-", "-o", "t.lxs", "--word-counts"], "a 5,123", "plain digits"),
         (["train", "bpe", "low", "-o", "low.lxs", "--from", "low.lxs"], "", "also an input"),
         (["edit", "low.lxs", "--merges", 10, "-o", "t.lxs"], "", "0 to 9"),
     ],

@@ -52,6 +52,12 @@ def test_a_slip_on_the_command_line_is_put_right(cli, line, message):
     assert message in cli(*line.split()).error
 
 
+def test_an_unknown_command_is_a_wrong_command_line(cli):
+    run = cli("frobnicate")
+    assert run.status == 2
+    assert "frobnicate is no file and no command" in run.err
+
+
 def test_a_model_given_for_a_corpus_is_pointed_out(cli):
     cli("train", "bpe", "fruit", "-o", "tokenizer.json")
     assert "looks like a model's file" in cli("stats", "tokenizer.json").err

@@ -5,10 +5,9 @@ import os
 from dataclasses import asdict
 from typing import Literal
 
-from cyclopts import App, Group, Parameter
+from cyclopts import App, CycloptsError, Group, Parameter
 
-from lexiscope.errors import InputError
-from lexiscope_corpora import CORPORA
+from lexiscope_corpora import CORPORA, PRETRAINED
 from lexiscope_tui.cli.help import print_panel, summary_of
 from lexiscope_tui.cli.options import OPENING, READING, FileName, Opening, Reading
 from lexiscope_tui.cli.output import print_text
@@ -72,7 +71,7 @@ USAGES = {
     **{usage.split()[0]: f"lexiscope {usage}" for group in COMMANDS.values() for usage in group},
 }
 _MEANT = {
-    **{name: name for name in NAMES},
+    **{name: name for name in [*NAMES, *CORPORA]},
     **{name: f"train {name}" for name in TRAINERS},
     **{name: f"--{name}" for name in ("help", "version")},
 }
@@ -95,9 +94,11 @@ def open_app(
     fresh
         Start anew, and not where the app was left.
     """
-    unknown = paths and not os.path.lexists(paths[0]) and paths[0] not in CORPORA
-    if unknown and (close := difflib.get_close_matches(paths[0], _MEANT, n=1, cutoff=0.75)):
-        raise InputError(f"{paths[0]} is no file and no command. Did you mean {_MEANT[close[0]]}?")
+    word = paths[0] if paths else ""
+    if word.isalpha() and not os.path.lexists(word) and word not in CORPORA | PRETRAINED:
+        close = difflib.get_close_matches(word, _MEANT, n=1, cutoff=0.75)
+        guess = f" Did you mean {_MEANT[close[0]]}?" if close else ""
+        raise CycloptsError(msg=f"{word} is no file and no command.{guess}")
     from lexiscope_tui.app import run
 
     run(list(paths), fresh=fresh, **asdict(reading), loading=asdict(opening))
