@@ -116,6 +116,21 @@ async def test_the_heat_map_explains_its_cells(drive):
         assert "P(oranges | love) = 1" in user.text
 
 
+async def test_the_heat_map_marks_what_is_out_of_view(drive):
+    async with drive("likes", pane="ngrams") as user:
+        await user.press("m")
+        assert user.row("like", "love", "→")
+        assert "↓" in user.text
+        assert "↑" not in user.text
+        await user.press("G")
+        assert "↑" in user.text
+        assert "↓" not in user.text
+        await user.press("slash", "space")
+        assert "↑" in user.text
+        await user.type("love cars")
+        assert "P(love | love) = 0" in user.text
+
+
 async def test_counts_of_counts(drive):
     async with drive("fruit", pane="ngrams", size=(160, 48)) as user:
         assert user.row("once")[-2] == "6"

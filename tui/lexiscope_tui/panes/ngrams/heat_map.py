@@ -27,6 +27,8 @@ class HeatMap(Panel, can_focus=True):
         Binding("down,j", "move(1, 0)", show=False),
         Binding("left,h", "move(0, -1)", show=False),
         Binding("right,l", "move(0, 1)", show=False),
+        Binding("pageup,home,g", f"move(-{_MOST_WORDS}, 0)", show=False),
+        Binding("pagedown,end,G", f"move({_MOST_WORDS}, 0)", show=False),
     ]
 
     class Moved(Message):
@@ -36,6 +38,7 @@ class HeatMap(Panel, can_focus=True):
         super().__init__("Heat map", id="map")
         self.grid: list[list[NgramRow]] = []
         self._levels: list[float] = []
+        self._words = ""
         self._row = self._column = 0
 
     def ngram(self, model: lx.NgramModel) -> list[int]:
@@ -46,14 +49,17 @@ class HeatMap(Panel, can_focus=True):
     def show_words(self, model: lx.NgramModel, words: str) -> None:
         """With no words, it takes the commonest."""
         self.grid = []
+        self.set_title("P(column | row)")
         if model.order < 2:
             self.say("A heat map needs a model of order 2 or more. Press n to raise it.")
             return
-        words = " ".join(words.split(" ")[:_MOST_WORDS]) or _commonest(model)
+        words = " ".join(words.split(" ")[:_MOST_WORDS]) if words.strip() else _commonest(model)
+        if words != self._words:
+            self._words, self._row, self._column = words, 0, 0
         self.grid = [row for row in bigram_grid(model, words) if row]
         self._levels = _levels([cell.prob for row in self.grid for cell in row if cell.prob])
         key = (f"{s} {probability(p)}" for s, p in zip(_SHADES[1:], self._levels, strict=False))
-        self.set_title("P(column | row)", "  ".join(key))
+        self.set_title("P(column | row)", "  ".join([*key, "dim if never seen"]))
         self.action_move(0, 0)
         self.show(self._draw_grid)
 
@@ -66,7 +72,7 @@ class HeatMap(Panel, can_focus=True):
 
     def _draw_grid(self, width: int, height: int) -> list[Text]:
         if not self.grid:
-            return []
+            return [line(("  Type a word beside that marker.", QUIET))]
         contexts = [token_label(row[0].tokens[0]) for row in self.grid]
         tokens = [token_label(cell.tokens[1]) for cell in self.grid[0]]
         margin = min(max(map(cell_len, contexts)), _WIDEST_LABEL) + 1
@@ -74,23 +80,26 @@ class HeatMap(Panel, can_focus=True):
         widths = [min(max(cell_len(token), figure + 2), _WIDEST_LABEL) + 1 for token in tokens]
         room = width - margin - 1
         columns = _window(self._column, widths, room if sum(widths) <= room else room - 2)
+        rows = _window(self._row, [1] * len(contexts), height - 1)
+        more = {rows[0]: "↑" * (rows.start > 0), rows[-1]: "↓" * (rows.stop < len(contexts))}
         spaced = 2 * len(self.grid) < height
 
         def label(text: str, room: int, chosen: bool) -> Text:
             return fit(line((text, KEY if chosen else QUIET)), room - 1) + " "
 
         header = [label(tokens[c], widths[c], c == self._column) for c in columns]
-        lines = [line(" " * margin, "‹ " if columns.start else "  ", *header)]
-        for r in _window(self._row, [1] * len(contexts), height - 1):
+        left, right = "←" * (columns.start > 0), "→" * (columns.stop < len(tokens))
+        lines = [line(" " * margin, (left.ljust(2), ACCENT), *header, (right, ACCENT))]
+        for r in rows:
             cells = [
                 self._cell(self.grid[r][c], (r, c) == (self._row, self._column), widths[c])
                 for c in columns
             ]
             lines += [line()] * spaced
-            lines.append(line("  ", label(contexts[r], margin, r == self._row), *cells))
+            sign = (more.get(r, "").ljust(2), ACCENT)
+            lines.append(line(sign, label(contexts[r], margin, r == self._row), *cells))
         for each in lines:
             each.rstrip()
-        lines[0].append(" ›" * (columns.stop < len(tokens)))
         return lines
 
     def _cell(self, row: NgramRow, chosen: bool, width: int) -> Text:

@@ -25,7 +25,7 @@ from lexiscope_tui.workspace import Commands
 
 _FILTER_HINT = "a context, a pattern such as of * people, or a count such as >100"
 _LESSON_HINT = "type a word to see all that might follow it, the zeros too"
-_MAP_HINT = "the words to compare, such as we must not"
+_MAP_HINT = "these are the commonest words; type others to compare them"
 
 
 class NgramsPane(LanguagePane):
@@ -155,6 +155,7 @@ class NgramsPane(LanguagePane):
         self.action_drill()
 
     def on_resize(self) -> None:
+        self.refresh_bindings()
         if self.is_ready:
             self._show_details()
 
