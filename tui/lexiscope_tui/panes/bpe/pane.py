@@ -197,7 +197,7 @@ byte level, as in Hugging Face. Counts come from the open corpus, also for a loa
             batches = (history.words(step, every[i : i + 1024]) for i in range(0, len(every), 1024))
             rows = ((" ".join(texts(ids)), count) for batch in batches for ids, count in batch)
             return Export("words", ["tokens", "count"], rows, len(every))
-        if self.has_class("-tokens"):
+        if self._view == "tokens":
             ids = history.vocabulary[: history.sizes[step]]
             tokens = zip(texts(ids), ids.tolist(), history.made_at[ids].tolist(), strict=True)
             return Export("vocabulary", ["token", "id", "step"], tokens, len(ids))
@@ -205,4 +205,4 @@ byte level, as in Hugging Face. Counts come from the open corpus, also for a loa
 
     @property
     def _shows_comparison(self) -> bool:
-        return bool(self._fits) and self.has_class("-sizes")
+        return bool(self._fits) and self._view == "sizes"

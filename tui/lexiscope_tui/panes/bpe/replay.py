@@ -51,7 +51,8 @@ class ReplayPane(Pane):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.add_class(f"-{_VIEWS[0]}")
+        self._view = _VIEWS[0]
+        self.add_class(f"-{self._view}")
         self._heading, self._merges, self._sentence = StepLine(), Merges(), Sentence()
         self._words, self._pairs = Words(), NextPairs()
         self._vocabulary, self._tree = Vocabulary(), MergeTree()
@@ -158,10 +159,10 @@ class ReplayPane(Pane):
     # Views and text boxes.
 
     def action_view(self) -> None:
-        (current,) = (i for i, view in enumerate(_VIEWS) if self.has_class(f"-{view}"))
-        self.set_view(_VIEWS[(current + 1) % len(_VIEWS)])
+        self.set_view(_VIEWS[(_VIEWS.index(self._view) + 1) % len(_VIEWS)])
 
     def set_view(self, wanted: str) -> None:
+        self._view = wanted
         for view in _VIEWS:
             self.set_class(view == wanted, f"-{view}")
         self.screen.set_focus(self._merges)
@@ -227,9 +228,8 @@ class ReplayPane(Pane):
     # What the app asks of a pane.
 
     def view(self) -> View:
-        shown = next(view for view in _VIEWS if self.has_class(f"-{view}"))
         boxes = {"sentence": self._own.input.value, "find": self._find.input.value}
-        return {"step": self.step, "view": shown, "only_changed": self._only_changed, **boxes}
+        return {"step": self.step, "view": self._view, "only_changed": self._only_changed, **boxes}
 
     def show_view(self, view: View) -> None:
         self._own.input.set_text(view.get("sentence", self._own.input.value))
