@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import ClassVar
 
+from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import TextArea
@@ -13,6 +14,7 @@ from lexiscope.corpus.units import without_markers
 from lexiscope.errors import LexiscopeError, require
 from lexiscope.storage.atomic import write_atomically
 from lexiscope_tui.dialogs.dialog import Dialog
+from lexiscope_tui.literal import literal_lines
 from lexiscope_tui.look import BAD, line
 from lexiscope_tui.open_text import LESSON_ENDING
 from lexiscope_tui.panes.base import Pane
@@ -47,21 +49,36 @@ def ask(pane: Pane) -> None:
     pane.app.push_screen(_Editor(path.name, before, save))
 
 
+class _Lines(TextArea):
+    def get_line(self, line_index: int) -> Text:
+        """One sign for each character that a terminal would obey, so that the cursor stays true."""
+        typed = self.document.get_line(line_index)
+        shown = "".join(c if literal_lines(c) == c else "�" for c in typed)
+        return Text(shown, no_wrap=True, end="")
+
+
 class _Editor(Dialog[None]):
     DEFAULT_CSS = """
     _Editor > #box { height: 18; padding: 1 2 0 2; }
-    _Editor TextArea, _Editor TextArea:focus { height: 1fr; border: none; padding: 0; }
-    _Editor TextArea .text-area--cursor {
+    _Editor #lines {
+        height: 1fr; border: none; padding: 0; scrollbar-size-vertical: 1;
+        scrollbar-color: ansi_bright_black; scrollbar-background: $background;
+    }
+    _Editor #lines .text-area--cursor {
         background: ansi_default; color: ansi_default; text-style: reverse;
     }
     _Editor #about { height: 2; margin-top: 1; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s", "save", show=False),
+        Binding("escape", "close", show=False),
+    ]
 
     def __init__(self, name: str, text: str, save: Callable[[str], object]) -> None:
         super().__init__("A small corpus of your own", "^S save and open · Esc close")
         self._save, self._about = save, Panel(id="about")
-        self._area = TextArea(text, show_line_numbers=True, highlight_cursor_line=False)
+        self._area = _Lines(text, show_line_numbers=True, highlight_cursor_line=False, id="lines")
+        self._may_lose = self._area.text
         self._area.cursor_blink = False
         self._about.say(
             "Type or paste the training text, a sentence a line. It needs no <s> or </s>. "
@@ -78,7 +95,16 @@ class _Editor(Dialog[None]):
         try:
             self._save(self._area.text)
         except LexiscopeError as error:
-            message = line(("✗ ", BAD), str(error))
-            self._about.show(lambda width, height: wrap(message, width))
+            self._warn(str(error))
         else:
             self.dismiss()
+
+    def action_close(self) -> None:
+        if self._area.text == self._may_lose:
+            self.dismiss()
+        else:
+            self._may_lose = self._area.text
+            self._warn("This is not saved. ^S saves it, and a second Esc discards it.")
+
+    def _warn(self, problem: str) -> None:
+        self._about.show(lambda width, height: wrap(line(("✗ ", BAD), problem), width))

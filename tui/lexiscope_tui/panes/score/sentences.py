@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
@@ -85,9 +86,9 @@ class Sentences(Guarded, Vertical):
     # The list.
 
     def add(self, text: str) -> None:
-        """A sentence for each line."""
+        """A sentence for each line. One that a test set repeats counts each time."""
         if added := sentences_in(text):
-            self._kept = list(dict.fromkeys([*self._kept, *added]))
+            self._kept = [*self._kept, *(Counter(added) - Counter(self._kept)).elements()]
             self._rank(None, self._kept.index(added[0]))
 
     def action_keep(self) -> None:
