@@ -127,5 +127,7 @@ async def test_training_can_be_stopped_and_bad_settings_are_refused(drive):
 
 async def test_a_corpus_too_small_to_split_says_so(drive):
     async with drive("fruit", pane="score", size=(160, 48)) as user:
+        assert "Press Tab to split" in user.text
+        await user.press("tab")
         assert "under three different sequences" in user.text
         assert user.row("▸", "I like apples")

@@ -14,8 +14,12 @@ def perplexity(value: float) -> str:
     return figure(value, 3 if value < 10 else 2 if value < 100 else 1)
 
 
+def exact(probability: float) -> str:
+    return f"{probability:.4g}".replace("e-0", "e-")
+
+
 def power_of_ten(exponent: float) -> str:
     """A long sentence's probability is too small for a float."""
     if exponent > -300 or math.isinf(exponent):
-        return f"{10**exponent:.4g}".replace("e-0", "e-")
+        return exact(10**exponent)
     return f"{10 ** (exponent % 1):.3f}e{math.floor(exponent)}"

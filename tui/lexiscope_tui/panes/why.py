@@ -14,6 +14,7 @@ from textual.widget import Widget
 from lexiscope_tui.dialogs.dialog import Dialog
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import ACCENT, QUIET, STRONG, brief, line, probability
+from lexiscope_tui.panes.figures import exact
 from lexiscope_tui.widgets.bars import bar
 from lexiscope_tui.widgets.fitting import fit, flow, wrap
 from lexiscope_tui.widgets.panel import Panel
@@ -69,7 +70,7 @@ def _statement(explanation: Explanation) -> str:
     context = explanation.context
     context = context[max(context.count("<s>") - 1, 0) :]  # a network pads a short one
     given = f" | {spelled(context)}" if context else ""
-    return f"P({token_label(explanation.token)}{given}) = {explanation.prob:.4g}"
+    return f"P({token_label(explanation.token)}{given}) = {exact(explanation.prob)}"
 
 
 def _versions(explanation: Explanation, width: int) -> Iterator[list[Text]]:
@@ -142,4 +143,5 @@ def _clauses(clauses: list[str], width: int) -> list[Text]:
 def _brief(step: Step) -> Text:
     count, total = step.facts.get("count"), step.facts.get("total")
     seen = f" {brief(count)} of {brief(total)}" if count is not None and total else ""
-    return line(probability(step.share).ljust(_SHARE_WIDTH), (f"{step.name}{seen}", QUIET))
+    share = f"{probability(step.share)} ".rjust(_SHARE_WIDTH)  # nearer its own name than the last
+    return line(share, (f"{step.name}{seen}", QUIET))

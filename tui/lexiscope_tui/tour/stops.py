@@ -31,9 +31,9 @@ _SENTENCES = [
 STOPS = [
     Stop(
         "Tokens",
-        "A tokenizer cuts text into tokens. These rules split off punctuation, yet keep “Dr.”, "
-        "“isn't”, the address and the date whole. Press `t` to choose another tokenizer. "
-        "Every stop is the real app: `?` explains its keys.",
+        "A tokenizer cuts text into tokens. These rules lower the case and split off "
+        "punctuation, yet keep “dr.”, “isn't”, the address and the date whole. Press `t` for "
+        "another tokenizer. Every stop is the real app: `?` explains its keys.",
         "smith",
         "corpus",
     ),
@@ -66,8 +66,8 @@ STOPS = [
     Stop(
         "Counting bigrams",
         "In these three sentences “I” occurs 3 times, and “am” follows it twice, so "
-        "P(am | I) = 2/3. Press `↓` for the other words that could follow, `m` for every bigram "
-        "at once, or `/` to ask about another word.",
+        "P(am | I) = 2/3. Press `↓` for the other words that could follow, `m` for a grid of "
+        "every bigram, or `/` to ask about another word.",
         "gustave",
         "ngrams",
         {"query": {"text": "I"}},
@@ -112,9 +112,9 @@ STOPS = [
     ),
     Stop(
         "Interpolation",
-        "Or mix the orders. The trigram and the bigram give “apples” nothing here, but the "
-        "unigram gives it 1/6, and has the weight λ = 0.1. Press `w` for the sum in full, `t` for "
-        "other weights, and `s` for the back-off methods.",
+        "Or mix the orders, by weights λ of 0.6, 0.3 and 0.1. Only the unigram gives “apples” "
+        "anything, so the sum is 0.1 × 1/6. Press `w` for the working in full, `t` for other "
+        "weights, and `s` for the back-off methods.",
         "fruit",
         "ngrams",
         {"query": {"text": "I love apples"}},
@@ -162,7 +162,7 @@ STOPS = [
         "A neural model",
         "Counting gives both sentences zero. The network beside it has learned that “love” "
         "keeps the same company as “like”, so apples cost it fewer bits than trucks. Press `↓` to "
-        "read the other sentence, and `E` for its word vectors.",
+        "read the other, and `E` for the network's word vectors.",
         "likes",
         "score",
         {"sentences": ["I love apples", "I love trucks"]},
@@ -170,8 +170,8 @@ STOPS = [
     Stop(
         "Word vectors",
         "Skip-gram learns a vector for each word by predicting the words around it, so like words "
-        "lie close, by cosine. Press `Enter` to walk to a neighbour, `s` for a map or the softmax, "
-        "and `t` for CBOW, GloVe, fastText or SVD.",
+        "lie close, by cosine. Press `Enter` to walk to a neighbour, `s` for views such as the "
+        "softmax, and `t` for CBOW, GloVe, fastText or SVD.",
         "sotu",
         "vectors",
         {"text": "peace"},

@@ -81,7 +81,7 @@ class Contest(Guarded, Vertical):
         self._list(self.chosen)
 
     def begin(self, asked: bool) -> None:
-        """Compare the n-gram models, once. A large corpus waits to be asked."""
+        """Compare the n-gram models, once. A lesson or a large corpus waits to be asked."""
         experiment = self._experiment
         if self._begun or not experiment:
             return
@@ -91,7 +91,7 @@ class Contest(Guarded, Vertical):
 
         def go_on(measures: tuple[int, float]) -> None:
             size, self._share = measures
-            if asked or size <= _UNASKED_BYTES:
+            if asked or (size <= _UNASKED_BYTES and not experiment.text.is_lesson):
                 self._begun, self.table.empty = True, "Splitting the corpus, and counting…"
                 self._list(self.chosen)
                 self._run(_COUNTING, "Comparing", experiment.counted_models)

@@ -23,7 +23,7 @@ def level(bits: float) -> str:
 
 
 def shade(bits: float) -> Style:
-    return _STYLES[bisect_right(_STEPS, bits)]
+    return _STYLES[bisect_right(_STEPS, round(bits, 1))]  # as the figure is shown
 
 
 def legend() -> Text:
