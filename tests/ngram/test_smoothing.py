@@ -117,6 +117,15 @@ def test_a_closed_vocabulary_gives_the_lectures_interpolation_exactly():
     assert model.next("I")["love"] == pytest.approx(0.75 / 2 + 0.25 / 8, rel=1e-14)
 
 
+def test_interpolation_is_worked_with_the_lambdas_that_were_given():
+    model = lx.NgramModel.train(
+        lx.Corpus.read("gustave"), 3, "interpolation", lambdas=[0.5, 0.3, 0.2]
+    )
+    working = [step.formula for step in model.explain("I am", "Gustave").steps]
+    assert working[:3] == ["0.5 × 1 / 2", "0.3 × 1 / 2", "0.2 × 2 / 14"]
+    assert model.explain("love am", "Gustave").steps[0].formula.startswith("0.6 × 1 / 2; λ = 0.3,")
+
+
 def test_too_little_text_falls_back_and_says_so():
     progress = lx.Progress()
     model = train([["we", "row"]] * 3, 5, progress=progress)

@@ -42,6 +42,8 @@ class Estimator(ABC):
     """The method's formula in symbols."""
     textbook_formula: ClassVar[str] = ""
     """A template for the whole probability, where textbooks do not split it into terms."""
+    flat_sum: ClassVar[bool] = False
+    """Whether textbooks write it with no recursion, as a sum of λ × count / total."""
     backs_off: ClassVar[bool] = False
     """True of the orders above 1. The unigrams always interpolate with the uniform floor."""
     single_order: ClassVar[bool] = False

@@ -25,9 +25,12 @@ def explain(estimator: Estimator, vocabulary: Vocabulary, context: U32, token: i
             weight = 0.0
         if estimator.textbook_formula:
             own, weight = own + weight * estimator.uniform[token].item(), 0.0
-        formula = _formula(estimator, terms, facts, own, weight, unseen=backs_off and not seen)
-        if weight_above != 1 and own:
-            formula += f"; weight from above {_number(weight_above)}"
+        if estimator.flat_sum and facts["total"]:
+            formula = _term_of_sum(facts, weight_above)
+        else:
+            formula = _formula(estimator, terms, facts, own, weight, backs_off and not seen)
+            if weight_above != 1 and own:
+                formula += f"; weight from above {_number(weight_above)}"
         facts |= {"own": own, "weight": weight}
         steps.append(
             Step(f"{n}-gram", weight_above * own, formula, n, words[len(words) - n + 1 :], facts)
@@ -74,6 +77,13 @@ def _formula(
         working, result = terms.weight_formula.format(**shown), _number(weight)
         formula += f"; passes on {result if working == result else f'{working} = {result}'}"
     return formula
+
+
+def _term_of_sum(facts: dict[str, float], weight_above: float) -> str:
+    given, used = facts["lambda"], weight_above * facts["portion"]
+    term = f"{_number(used)} × {_number(facts['count'])} / {_number(facts['total'])}"
+    raised = used > 1.02 * given  # λs need not sum to exactly 1
+    return term + f"; λ = {_number(given)}, and a part of what longer contexts left" * raised
 
 
 def _number(value: float) -> str:

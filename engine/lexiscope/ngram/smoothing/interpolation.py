@@ -20,6 +20,7 @@ from lexiscope.progress import Progress
 class Interpolation(Method):
     name = "interpolation"
     rule = "P(w | h) = Σ λₙ · C(hₙw) / C(hₙ),  Σ λₙ = 1"
+    flat_sum = True
 
     def __init__(self, counts: NgramCounts, order: int, smoothing: Smoothing) -> None:
         super().__init__(counts, order, smoothing)
@@ -30,19 +31,8 @@ class Interpolation(Method):
         count, total = self.count(n, contexts, rows)
         kept = ratio(total - self.counts.pruned(n, contexts), total)
         portion = self._portions[n]
-        return Terms(
-            own=portion * ratio(count, total),
-            weight=1 - portion * kept,
-            own_formula="{portion} × {count} / {total}",
-            weight_formula="1 − {taken}",
-            facts={
-                "count": count,
-                "total": total,
-                "lambda": self.lambdas[-n],
-                "portion": portion,
-                "taken": portion * kept,
-            },
-        )
+        facts = {"count": count, "total": total, "lambda": self.lambdas[-n], "portion": portion}
+        return Terms(portion * ratio(count, total), 1 - portion * kept, "", "", facts)
 
     @cached_property
     def _portions(self) -> F64:
