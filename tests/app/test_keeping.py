@@ -307,3 +307,20 @@ def test_a_model_that_took_long_is_cached_before_it_is_shown(kept, monkeypatch):
     text = OpenText(("fruit",))
     trained(text, "test", lambda: lx.NgramModel.train(text.corpus(Progress())), Progress())
     assert list(kept.glob("models/*.cached"))
+
+
+async def test_opening_a_changed_file_again_sets_its_old_models_apart(drive, tmp_path, trainings):
+    path = tmp_path / "owls.txt"
+    path.write_text("owls hunt")
+    async with drive("owls.txt", keeps_place=True) as user:
+        rewrite(path, "owls swim")
+        await user.press("ctrl+o", *"owls.txt", "enter", *"owls ")
+        assert user.row("▸ swim")
+        assert len(user.app.workspace.texts) == 1
+        await user.press("f12", "G", "enter", "escape", "Y")
+        assert "No file holds the model" in user.text
+        await leave(user)
+    async with drive(keeps_place=True) as user:
+        assert user.row("▸ hunt")
+        assert "(earlier owls.txt)" in user.lines[0]
+    assert trainings == ["ngram"] * 2

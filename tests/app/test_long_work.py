@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import lexiscope as lx
+from lexiscope_tui.export import Export
 
 
 @pytest.fixture
@@ -79,3 +80,41 @@ async def test_a_save_is_not_said_to_have_stopped(drive, monkeypatch):
         go.set()
         await user.settle()
     assert Path("ngram.lxs").exists()
+
+
+async def test_training_anew_asks_first(drive, slow_training):
+    async with drive("fruit", pane="vectors", settled=False) as user:
+        job = await an_hour_into_training(user)
+        await press(user, "ctrl+t", "l", "enter", until="lose that work, and train anew")
+        await press(user, "j", "enter", until="cbow")
+        assert job.progress.cancelled
+
+
+async def test_a_pane_starts_again_when_its_corpus_comes_back(drive, slow_training):
+    async with drive("fruit", pane="vectors", settled=False) as user:
+        await user.until(lambda: "Learning a vector" in user.text)
+        await press(user, "f1", "ctrl+o", *"low", "enter", until="corpus low")
+        slow_training.set()
+        await user.press("f12", "G", "enter", "f5")
+        assert "corpus fruit" in user.text
+        assert "Nearest to" in user.text
+
+
+async def test_unfinished_training_starts_again_beside_older_vectors(drive, slow_training):
+    lx.Vectors.of(["a", "b"], [[1, 0], [1, 1]]).save("theirs.lxs")
+    async with drive("fruit", "theirs.lxs", keeps_place=True) as user:
+        await press(user, "ctrl+t", "l", "enter", until="^C stop")
+        user.app.session.finish()
+    slow_training.set()
+    async with drive(keeps_place=True) as user:
+        assert "model cbow" in user.lines[0]
+
+
+async def test_quitting_asks_while_a_table_is_being_written(drive, monkeypatch):
+    go, write = threading.Event(), Export.write
+    monkeypatch.setattr(Export, "write", lambda *a: go.wait(30) and write(*a))
+    async with drive("fruit", pane="corpus") as user:
+        await press(user, "e", "enter", "q", until="Exporting has been running")
+        go.set()
+        await user.press("enter")
+    assert Path("types.csv").exists()

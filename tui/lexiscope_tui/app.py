@@ -16,7 +16,7 @@ from lexiscope.progress import Progress
 from lexiscope_tui.ahead import WorkAhead
 from lexiscope_tui.desk import Desk
 from lexiscope_tui.faults import Guarded, reported
-from lexiscope_tui.jobs import Job, Jobs
+from lexiscope_tui.jobs import WRITING, Job, Jobs
 from lexiscope_tui.open_text import OpenText
 from lexiscope_tui.panes import PANES
 from lexiscope_tui.panes.base import Pane
@@ -254,13 +254,14 @@ class LexiscopeApp(Guarded, OrderedKeys[None], SparingApp[None]):
 
     def action_start_afresh(self) -> None:
         start = self.session.start_afresh
-        self.ask_before_stopping(self.own_desk.costly_jobs, "start afresh", start)
+        self.ask_before_stopping(self.own_desk.costly_jobs(), "start afresh", start)
 
     async def action_quit(self) -> None:
         from lexiscope_tui.dialogs.stopping import Stopping
 
         is_asking = isinstance(self.screen, Stopping)
-        self.ask_before_stopping([] if is_asking else self.jobs.costly(), "quit", self.exit)
+        at_risk = [*self.jobs.stoppable(WRITING).values(), *self.jobs.costly()]
+        self.ask_before_stopping([] if is_asking else at_risk, "quit", self.exit)
 
     def action_interrupt(self) -> None:
         if self.jobs.visible:

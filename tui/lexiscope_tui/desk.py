@@ -84,6 +84,8 @@ class Desk(Container):
         if text is not self.workspace.text:
             self.drop_jobs()
             self.history.clear()
+            for pane in self._panes.values():  # one may not be shown until the old text is back
+                pane.prepared_for = None
             self.workspace.switch_to(text)
 
     def use_model(self, used: InUse) -> str:
@@ -94,10 +96,10 @@ class Desk(Container):
 
     def take(self, opened: Opened) -> str:
         """Put what was opened to use. Returns the name of a pane that shows it."""
-        workspace, unread = self.workspace, None if self.is_started else self.workspace.text
+        workspace, unread = self.workspace, [] if self.is_started else [self.workspace.text]
         self.use_text(opened.text or workspace.text)
-        if unread in workspace.other_texts:
-            workspace.other_texts.remove(unread)
+        for text in (*unread, *opened.outdated):
+            workspace.retire(text)
         workspace.shelve(*opened.models)
         languages = [used for used in opened.models if used.role == "language"]
         workspace.rival = next(iter(languages[1:]), workspace.rival)
@@ -116,9 +118,8 @@ class Desk(Container):
     ) -> None:
         self.shell.job(self._prefix + key, title, work, done, failed)
 
-    @property
-    def costly_jobs(self) -> list[Job]:
-        return self.shell.jobs.costly(self._prefix)
+    def costly_jobs(self, prefix: str = "") -> list[Job]:
+        return self.shell.jobs.costly(self._prefix + prefix)
 
     def is_running_job(self, key: str) -> bool:
         return self._prefix + key in self.shell.jobs

@@ -15,6 +15,9 @@ from lexiscope.errors import CancelledError, LexiscopeError
 from lexiscope.progress import Progress
 from lexiscope_tui.faults import explained
 
+WRITING = "write/"
+"""With a path after it, the key of the job that writes that file."""
+
 _Result = TypeVar("_Result")
 _SECONDS_BETWEEN_REPORTS = 0.1
 _SECONDS_WORTH_KEEPING = 30
@@ -39,7 +42,7 @@ class Job:
     @property
     def is_costly(self) -> bool:
         """Whether stopping it would lose enough that the user should mean to."""
-        return bool(self.title) and self.can_stop and self.seconds >= _SECONDS_WORTH_KEEPING
+        return self.seconds >= _SECONDS_WORTH_KEEPING
 
 
 class Jobs:
@@ -63,8 +66,13 @@ class Jobs:
     def idle(self) -> bool:
         return not self._current
 
+    def stoppable(self, prefix: str = "") -> dict[str, Job]:
+        """Those that the user can see and stop, by key."""
+        jobs = self._current.items()
+        return {key: j for key, j in jobs if key.startswith(prefix) and j.title and j.can_stop}
+
     def costly(self, prefix: str = "") -> list[Job]:
-        return [j for key, j in self._current.items() if key.startswith(prefix) and j.is_costly]
+        return [job for job in self.stoppable(prefix).values() if job.is_costly]
 
     def start(
         self,
@@ -98,7 +106,7 @@ class Jobs:
     def cancel(self) -> bool:
         """Stop the jobs that the user can see, and return whether any could be. A costly one is
         stopped alone, and only when it is the newest, which is the one on the status line."""
-        jobs = {key: job for key, job in self._current.items() if job.title and job.can_stop}
+        jobs = self.stoppable()
         keys = [key for key, job in jobs.items() if not job.is_costly] or list(jobs)[-1:]
         for key in keys:
             self.drop(key)

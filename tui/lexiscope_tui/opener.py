@@ -88,10 +88,10 @@ class Opener:
             desk.is_started = True
             app.call_later(self._show, pane, is_first)
 
-        if opened.text and opened.text is not desk.workspace.text and desk.costly_jobs:
+        if opened.text and opened.text is not desk.workspace.text and desk.costly_jobs():
             desk.workspace.set_aside(opened.text, opened.models)
             meanwhile = f"{opened.text.name} waits in the loaded list: F12"
-            app.ask_before_stopping(desk.costly_jobs, f"open {opened.text.name}", take, meanwhile)
+            app.ask_before_stopping(desk.costly_jobs(), f"open {opened.text.name}", take, meanwhile)
         else:
             take()
         self.go_on()

@@ -47,6 +47,8 @@ class Request:
 class Opened:
     text: OpenText | None = None
     models: list[InUse] = field(default_factory=list)
+    outdated: list[OpenText] = field(default_factory=list)
+    """Earlier openings of the text, whose files have changed since."""
 
 
 def open_paths(request: Request, workspace: Workspace, progress: Progress) -> Opened:
@@ -63,7 +65,8 @@ def open_paths(request: Request, workspace: Workspace, progress: Progress) -> Op
         else:
             opened.models.append(used)
     if opened.text:
-        opened.text = already_open(opened.text, workspace, progress) or opened.text
+        opened.text = _already_open(opened.text, workspace, progress) or opened.text
+        opened.outdated = [t for t in workspace.texts if _outdates(opened.text, t, progress)]
     return opened
 
 
@@ -78,7 +81,7 @@ def open_text(text: OpenText, progress: Progress) -> OpenText:
     return whole.fitted(text.sample_size, progress)
 
 
-def already_open(text: OpenText, workspace: Workspace, progress: Progress) -> OpenText | None:
+def _already_open(text: OpenText, workspace: Workspace, progress: Progress) -> OpenText | None:
     """The same files read the same way, if they are as they were. It has its models with it."""
     for known in workspace.texts:
         if known.settings == text.settings and known.has("corpus"):
@@ -86,6 +89,13 @@ def already_open(text: OpenText, workspace: Workspace, progress: Progress) -> Op
             if same and known.is_unchanged(progress):
                 return known
     return None
+
+
+def _outdates(text: OpenText, known: OpenText, progress: Progress) -> bool:
+    if known is text or known.sources != text.sources:
+        return False
+    has_changed = known.known_fingerprint is not None and not known.is_unchanged(progress)
+    return has_changed or known.settings == text.settings
 
 
 def open_model(

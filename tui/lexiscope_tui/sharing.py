@@ -6,6 +6,7 @@ from pathlib import Path
 from lexiscope.errors import require
 from lexiscope.storage.atomic import check_output, user_path
 from lexiscope_tui.dialogs.form import Answers, Setting
+from lexiscope_tui.jobs import WRITING
 from lexiscope_tui.look import counted
 from lexiscope_tui.open_text import stamp
 from lexiscope_tui.panes.base import Pane
@@ -32,7 +33,7 @@ def export_table(pane: Pane) -> None:
     def write(path: str) -> None:
         shell = pane.shell
         shell.job(
-            f"write/{path}",
+            WRITING + path,
             "Exporting",
             lambda progress: table.write(path, progress),
             lambda rows: shell.tell(f"Wrote {counted(rows, 'row')} to {path}"),
@@ -58,7 +59,7 @@ def save_model(pane: Pane, used: InUse | None = None, ending: str = ".lxs") -> N
 
         used.model.check_ending(path)
         title = f"Saving {path}"
-        shell.job(f"write/{path}", title, lambda _: used.model.save(path), saved, can_stop=False)
+        shell.job(WRITING + path, title, lambda _: used.model.save(path), saved, can_stop=False)
 
     endings = ", ".join([".lxs", *used.model.exporters()])
     _ask_for_file(pane, f"Save the model ({endings})", used.model.kind + ending, write)
@@ -70,7 +71,7 @@ def _ask_for_file(pane: Pane, title: str, offered: str, write: Callable[[str], N
     def apply(answers: Answers) -> None:
         path, desks = answers["path"], (pane.desk, pane.shell.own_desk)
         check_output(path, [each for desk in desks for each in desk.workspace.input_paths])
-        require(f"write/{path}" not in pane.shell.jobs, f"{path} is being written. Choose another.")
+        require(WRITING + path not in pane.shell.jobs, f"{path} is being written. Choose another.")
         if (old := next(filter(Path.exists, _written(path)), None)) and path not in warned_of:
             warned_of.add(path)
             require(False, f"{old} exists. Press Enter again to replace it, or change the name.")

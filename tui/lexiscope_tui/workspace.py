@@ -39,7 +39,7 @@ class InUse:
     commands: Commands = ()
     """What trains it, if commands can. The last argument of all names its file."""
     part: str = ""
-    """The share of the corpus that it was trained on, if not all."""
+    """What it was trained on, if not the corpus as it stands: a share, or an earlier text."""
     stamps: Stamps = field(default_factory=dict)
     """The files that have held it just as it is, each with its stamp at the time."""
     is_primed: bool = False
@@ -140,6 +140,14 @@ class Workspace:
         self.models = own | {role: used for role, used in self.models.items() if not used.text}
         self.rival = self.rival if self.rival and not self.rival.text else None
         self.recipes = {}
+
+    def retire(self, old: OpenText) -> None:
+        """Its models stay loaded. They say what they are of, and no command trains them again."""
+        self.other_texts = [text for text in self.other_texts if text is not old]
+        for used in self.shelf:
+            if used.text is old:
+                used.text, used.commands = None, ()
+                used.part = " of ".join(filter(None, [used.part, f"earlier {old.name}"]))
 
     def drop_model(self, dropped: InUse) -> None:
         """If it was in use, the newest that suits takes its place."""

@@ -95,7 +95,7 @@ class Loaded(Dialog[None]):
             await desk.shell.action_show_pane(pane)
 
         self.dismiss()
-        at_risk = [] if text is desk.workspace.text else desk.costly_jobs
+        at_risk = [] if text is desk.workspace.text else desk.costly_jobs()
         desk.shell.ask_before_stopping(at_risk, f"use {text.name}", switch)
 
     def action_save(self, ending: str = ".lxs") -> None:

@@ -53,11 +53,11 @@ class Pane(Guarded, Vertical, can_focus=True):
     desk: Desk
     awaited_view: View | None = None
     """Shown once the pane is ready and in view."""
+    prepared_for: object = None
 
     def __init__(self, name: str) -> None:
         super().__init__(id=name, classes="-waiting")
         self._notice = Panel(id="notice")
-        self._prepared_for: object = None
         self._pending_visit: str | None = None
 
     # What a pane provides.
@@ -125,7 +125,7 @@ class Pane(Guarded, Vertical, can_focus=True):
     def use(self, used: InUse) -> None:
         """Make a model the one in use, which this pane is about to show."""
         self.workspace.models[used.role] = used
-        self._prepared_for = self._needs
+        self.prepared_for = self._needs
         self.shell.workspace_changed()
 
     def job(
@@ -233,8 +233,8 @@ class Pane(Guarded, Vertical, can_focus=True):
 
     def catch_up(self, visit: str | None = None, again: bool = False) -> None:
         self._pending_visit = self._pending_visit if visit is None else visit
-        if again or self._prepared_for != self._needs:
-            self._prepared_for = self._needs
+        if again or self.prepared_for != self._needs:
+            self.prepared_for = self._needs
             self.desk.drop_jobs(f"{self.id}/")
             self.prepare()
         elif self.is_ready:

@@ -65,7 +65,7 @@ def rebuild(data: Data, named: Sequence[str], progress: Progress) -> Workspace:
     current, *others = texts.values()
     workspace = Workspace(current, other_texts=others, recipes=data["recipes"])
     for entry in data["models"]:
-        if entry["path"] or entry["text"] in unchanged:
+        if entry["text"] is None or entry["text"] in unchanged:
             try:
                 _place(workspace, entry, _revive(entry, texts.get(entry["text"]), progress))
             except (InputError, lx.SettingError) as error:
@@ -90,14 +90,14 @@ def _revive(entry: Data, text: OpenText | None, progress: Progress) -> InUse:
             progress.note(f"{path} has changed, and is shown as it is now.")
             return used
     else:
-        assert text
-        counted = entry["kind"] == "ngram"
-        warm(progress, *([*text.kernel_modules, *NGRAM_KERNELS] if counted else ["lexiscope"]))
+        if text and entry["kind"] == "ngram":
+            warm(progress, *text.kernel_modules, *NGRAM_KERNELS)
+        else:
+            warm(progress, "lexiscope")
         progress.start("Checking the cache")
         if (model := _kept_model(entry)) is None:
-            raise InputError(
-                f"A model of {text.name} is not in the cache, so it must be retrained."
-            )
+            source = text.name if text else entry["part"]
+            raise InputError(f"A model of {source} is not in the cache, so it must be retrained.")
         used = InUse(model, text=text, key=entry["key"], part=entry["part"])
     used = used.derived(_reshaped(used.model, entry["kind"], entry["shape"]), entry["commands"])
     return replace(used, stamps=entry["stamps"])

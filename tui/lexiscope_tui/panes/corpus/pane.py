@@ -208,7 +208,7 @@ class CorpusPane(Pane):
             chosen = answers["tokenizer"], None if answers["unit"] == usual else answers["unit"]
             if chosen != (text.tokenizer, text.unit):
                 go_on = partial(use, text.changed(*chosen))
-                self.shell.ask_before_stopping(self.desk.costly_jobs, "cut the text anew", go_on)
+                self.shell.ask_before_stopping(self.desk.costly_jobs(), "cut the text anew", go_on)
 
         about = "A BPE tokenizer is among these once it has been saved or opened."
         settings = [

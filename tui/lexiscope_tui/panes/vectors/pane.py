@@ -27,7 +27,7 @@ from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.workspace import Commands, InUse
 
 _LIST_ACTIONS = ("walk", "search", "extend", "look_up", "show", "versus", "evaluate", "models")
-_TRAINING = "vectors"  # the desk's job, so that it outlasts a change of the vectors in use
+_TRAINING = "training"  # the desk's job, so that it outlasts a change of the vectors in use
 _SECONDS_BETWEEN_CURVES = 0.1  # a small text goes through thousands of epochs a second
 
 
@@ -93,6 +93,7 @@ Good neighbours take a million words or so, and good analogies many more."""
         self._about = Panel(id="about")
         self._curve, self._facts = LossCurve(), Facts()
         self._live_losses: list[float] | None = None
+        self._resumes = False
         self._trail: list[str] = []
 
     def compose(self) -> ComposeResult:
@@ -117,14 +118,15 @@ Good neighbours take a million words or so, and good analogies many more."""
     def action_train(self) -> None:
         def apply(answers: Answers) -> None:
             given, resume = recipe.read_form(answers)
-            self.workspace.recipes["vectors"] = given
-            self._train(given, self.in_use if resume else None)
+            start = partial(self._train, given, resume)
+            self.shell.ask_before_stopping(self.desk.costly_jobs(_TRAINING), "train anew", start)
 
         self.ask(f"Train on {self.workspace.text.name}", recipe.form(self._given), apply)
 
-    def _train(self, given: Answers, resume: InUse | None = None) -> None:
+    def _train(self, given: Answers, resume: bool = False) -> None:
         """The vectors in use can still be searched meanwhile."""
         text, before, post = self.workspace.text, self.in_use, self.app.call_later
+        self.workspace.recipes["vectors"], self._resumes = given, resume
         losses: list[float] = []
         drawn_at = 0.0
 
@@ -151,7 +153,7 @@ Good neighbours take a million words or so, and good analogies many more."""
                 self.tell(f"{used.label} is trained. In the Vectors pane, m uses it.")
             self._use_current()
 
-        work = partial(recipe.train, text, given, resume, on_epoch)
+        work = partial(recipe.train, text, given, before if resume else None, on_epoch)
         title = given.get("method", "Skip-gram")
         self.desk.job(_TRAINING, title, work, trained, self._not_trained)
         self._say_if_learning()
@@ -274,13 +276,21 @@ Good neighbours take a million words or so, and good analogies many more."""
         return words[self._table.cursor] if words and not self.has_class("-scoring") else None
 
     def view(self) -> View:
-        return {**super().view(), "text": self._field.input.value, "cursor": self._table.cursor}
+        return {
+            **super().view(),
+            "text": self._field.input.value,
+            "cursor": self._table.cursor,
+            "training": self.desk.is_running_job(_TRAINING),
+            "resumes": self._resumes,
+        }
 
     def show_view(self, view: View) -> None:
         super().show_view(view)
         with self._field.input.prevent(Input.Changed):
             self._field.input.set_text(view.get("text", ""))
         self._search(view.get("cursor", 0))
+        if view.get("training") and self._given and not self.desk.is_running_job(_TRAINING):
+            self._train(self._given, view["resumes"])
 
     def commands(self) -> Commands:
         used, shown = self.in_use, self._shown if self.has_class("-viewing") else None

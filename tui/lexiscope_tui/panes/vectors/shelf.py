@@ -33,7 +33,7 @@ def shelved(workspace: Workspace) -> list[Shelved]:
     """Oldest first, each with a name of its own."""
     found: dict[str, Shelved] = {}
     for used in workspace.loaded("vectors"):
-        name = Path(used.path).name if used.path else used.model.label
+        name = Path(used.path).name if used.path else used.label
         names = (name if number == 1 else f"{name} ({number})" for number in count(1))
         name = next(name for name in names if name not in found)
         found[name] = Shelved(used, name)
