@@ -1,3 +1,8 @@
+from pathlib import Path
+
+import lexiscope as lx
+
+
 async def test_sizes_tokens_and_views(drive):
     async with drive("fruit", pane="corpus") as user:
         assert "6 tokens · 5 types · 2 lines · 1 document" in user.text
@@ -11,6 +16,26 @@ async def test_sizes_tokens_and_views(drive):
 async def test_a_wide_screen_shows_everything_at_once(drive):
     async with drive("gustave", pane="corpus", size=(160, 48)) as user:
         assert user.row("Zipf", "Growth", "Unknown words")
+
+
+async def test_a_wide_screen_exports_the_view_that_has_the_cursor(drive):
+    async with drive("gustave", pane="corpus") as user:
+        await user.press("h")
+        await user.pilot.resize_terminal(160, 48)
+        await user.until(lambda: "Zipf" in user.text)
+        await user.press("e", "enter", "tab", "tab", "e", "enter")
+    assert Path("types.csv").read_text("utf-8-sig").startswith("token,count")
+    assert Path("zipf.csv").read_text("utf-8-sig").startswith("rank,count,fit")
+
+
+async def test_every_loaded_tokenizer_can_cut_the_text(drive):
+    for merges in (1, 2):
+        lx.BPE.train(lx.Corpus.read("low"), merges=merges).save(f"{merges}.lxs")
+    async with drive("low", "1.lxs", "2.lxs") as user:
+        await user.press("f1", "t", "h")
+        assert user.row("Tokenizer", "2.lxs")
+        await user.press("h")
+        assert user.row("Tokenizer", "1.lxs")
 
 
 async def test_the_preview_scrolls_within_a_sequence(drive, tmp_path):

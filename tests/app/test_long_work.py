@@ -118,3 +118,20 @@ async def test_quitting_asks_while_a_table_is_being_written(drive, monkeypatch):
         go.set()
         await user.press("enter")
     assert Path("types.csv").exists()
+
+
+async def test_nothing_is_done_on_the_default_corpus_while_another_opens(drive, monkeypatch):
+    go, read, asked = threading.Event(), lx.Corpus.read, []
+
+    def held(source, **options):
+        asked.append(source)
+        return go.wait(30) and read(source, **options)
+
+    monkeypatch.setattr(lx.Corpus, "read", held)
+    async with drive("fruit", settled=False) as user:
+        await user.until(lambda: asked)
+        await press(user, "ctrl+t", "f1", "tab", *"like", until="Opening")
+        go.set()
+        await user.settle()
+        assert user.row("like apples")
+    assert asked == ["fruit"]

@@ -35,7 +35,6 @@ VIEWS = {
     "vectors-axis": ("vectors", ["down", "a", *"i", "down", *"we", "enter"], "position"),
     "vectors-subwords": ("vectors", ["down", "t", "l", "l", "enter", *"sjjj", "enter"], "share"),
     "vectors-contexts": ("vectors", ["down", "s", "j", "j", "enter"], "prob"),
-    "vectors-lines": ("vectors", [*"like", "down", *"sjjjj", "enter"], "match"),
     "vectors-versus": ("vectors", [*"like", "down", "v", "enter", *"the", "enter"], "similarity"),
     "vectors-scores": ("vectors", ["down", "E", *"pairs", "enter"], "score"),
 }
@@ -83,6 +82,34 @@ async def test_the_commands_give_what_the_view_exports(drive, view):
     assert values
     for value in values[ROWS.get(view, slice(5))]:
         assert any(each == pytest.approx(float(value), rel=1e-4) for each in printed), output
+
+
+@pytest.mark.parametrize(
+    ("keys", "columns"),
+    [
+        (["v", "enter"], ["word", "similarity", "shared"]),
+        ([*"sjjjj", "enter"], ["left", "match", "right"]),
+        (["E", *"pairs analogies.txt", "enter"], ["set", "metric", "score", "coverage", "total"]),
+    ],
+    ids=["versus", "lines", "scores"],
+)
+async def test_the_commands_give_every_row_of_a_view_of_vectors(drive, keys, columns):
+    Path("text.txt").write_text("".join(f"we like {number} pears\n" for number in range(70)))
+    words = ["like", "we", "i", "you", "love"]
+    lx.Vectors.of(words, [[1, 0], [2, 1], [1, 3], [-1, 2], [3, -1]]).save("ours.vec")
+    lx.Vectors.of([*words[:4], "owl"], [[1, 1], [0, 1], [4, 1], [1, -2], [2, 3]]).save("theirs.bin")
+    Path("pairs").write_text("we like 9\ni like 2\nwe i 1\nlike love 5\n")
+    Path("analogies.txt").write_text(": some\nwe like i you\n: more\ni you we like\n")
+    async with drive("text.txt", "ours.vec", "theirs.bin") as user:
+        await user.press(*"like", "down", *keys, "Y", "e", *"view.csv", "enter")
+        line = user.app.clipboard
+    with Path("view.csv").open(encoding="utf-8-sig", newline="") as file:
+        exported = list(csv.DictReader(file))
+    table = csv.DictReader(run_in_a_shell(line).splitlines(), delimiter="\t")
+    # `overlap` prints the first model's neighbours too, and each `evaluate` its own header.
+    printed = [row for row in table if row.get("model") != "ours.vec" and row.get("set") != "set"]
+    assert len(exported) > 3
+    assert [[r[c] for c in columns] for r in printed] == [[r[c] for c in columns] for r in exported]
 
 
 async def test_the_commands_of_two_models_give_each_ones_beam(drive):

@@ -209,3 +209,20 @@ async def test_several_files_are_all_kept_and_none_is_written_over(drive, royal,
         assert user.row("Nearest to king", "other.txt")
         assert "in both top tens: 1" in user.text
         assert Path("other.txt") in user.app.workspace.input_paths
+
+
+async def test_an_empty_box_is_not_a_search_for_the_space_token(drive):
+    Path("a.txt").write_text("aaaa aaaa b c")
+    async with drive("a.txt", pane="corpus") as user:
+        await user.press("t", "h", "enter", "f5")
+        assert "Nearest to a" in user.text
+        await user.press("space")
+        assert "␣, 3 times" in user.text
+
+
+async def test_with_no_view_chosen_a_file_shows_its_map(drive, royal):
+    async with drive("fruit", royal) as user:
+        await user.press("down", *"sjjjj", "enter")
+        assert "In fruit" in user.text
+        await user.press("s", "G", "enter")
+        assert "Map" in user.text

@@ -62,7 +62,7 @@ def save_model(pane: Pane, used: InUse | None = None, ending: str = ".lxs") -> N
         shell.job(WRITING + path, title, lambda _: used.model.save(path), saved, can_stop=False)
 
     endings = ", ".join([".lxs", *used.model.exporters()])
-    _ask_for_file(pane, f"Save the model ({endings})", used.model.kind + ending, write)
+    _ask_for_file(pane, f"Save {used.label} ({endings})", used.model.kind + ending, write)
 
 
 def _ask_for_file(pane: Pane, title: str, offered: str, write: Callable[[str], None]) -> None:

@@ -60,11 +60,8 @@ class Loaded(Dialog[None]):
             Column(width=14),
             Column(width=20, grow=1),
         ]
-        self._table, self._about, self._keys_line = (
-            Table(columns),
-            Panel(id="about"),
-            Panel(id="keys"),
-        )
+        self._table = Table(columns)
+        self._about, self._keys_line = Panel(id="about"), Panel(id="keys")
         self._table.marked_column = 1
         self._items: list[OpenText | InUse] = []
         self._warned: object = None
@@ -133,7 +130,7 @@ class Loaded(Dialog[None]):
             else:
                 workspace.drop_text(item)
             self.dismiss()
-            name = item.label if isinstance(item, InUse) else item.name
+            name = item.label if isinstance(item, InUse) else f"{item.name} ({_cut(item)})"
             self._shell.call_later(_let_go, self._shell.pane, name)
 
     def action_open(self) -> None:
@@ -199,8 +196,8 @@ class Loaded(Dialog[None]):
         is_used = item in (workspace.text, *workspace.models.values())
         mark = line(("●" if is_used else "○" if item is workspace.rival else "", GOOD))
         if isinstance(item, OpenText):
-            cut = ", ".join(filter(None, [item.tokenizer_name, item.unit]))
-            return [mark, line((item.name, STRONG)), line(("corpus", QUIET)), line((cut, QUIET))]
+            name, cut = line((item.name, STRONG)), line((_cut(item), QUIET))
+            return [mark, name, line(("corpus", QUIET)), cut]
         where = Path(file).name if (file := item.file) else line(("not saved", QUIET))
         return [mark, "  " * bool(item.text) + item.label, line((_ROLES[item.role], QUIET)), where]
 
@@ -231,6 +228,10 @@ async def _let_go(pane: Pane, name: str) -> None:
         f"Dropped {name}." + " This pane needs a model, and makes its usual one." * bool(needs_one)
     )
     shell.set_timer(0.1, lambda: gc.collect())  # widgets refer to each other in circles
+
+
+def _cut(text: OpenText) -> str:
+    return ", ".join(filter(None, [text.tokenizer_name, text.unit]))
 
 
 def _names(models: list[InUse]) -> str:

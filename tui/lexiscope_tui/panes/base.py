@@ -139,7 +139,8 @@ class Pane(Guarded, Vertical, can_focus=True):
     ) -> None:
         """Run `work` on a thread and then `done` here, unless a job with the same key has taken
         its place or the corpus has changed. An empty title keeps it off the progress line."""
-        self.desk.job(f"{self.id}/{key}", title, work, done, failed or self.fail)
+        if self.desk.is_started:
+            self.desk.job(f"{self.id}/{key}", title, work, done, failed or self.fail)
 
     def drop_job(self, key: str = "main") -> None:
         self.desk.drop_job(f"{self.id}/{key}")
@@ -256,7 +257,7 @@ class Pane(Guarded, Vertical, can_focus=True):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """A pane's own keys do nothing until it is ready."""
-        return self.is_ready or action in self.WHILE_WAITING
+        return self.is_ready or (self.desk.is_started and action in self.WHILE_WAITING)
 
     @property
     def _typed(self) -> View:

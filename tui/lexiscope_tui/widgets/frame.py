@@ -86,7 +86,8 @@ class StatusLine(Panel):
         if self.message or not self._jobs:
             return self._message_lines(width)
         job = self._jobs[-1]
-        stage, fraction = job.progress.stage, job.progress.fraction
+        stage = "" if job.progress.stage == job.title else job.progress.stage
+        fraction = job.progress.fraction
         right = hints([("^C", "stop")])
         if fraction is not None:
             done = round(fraction * _PROGRESS_WIDTH)

@@ -9,6 +9,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
+from textual.widget import Widget
 
 import lexiscope as lx
 from lexiscope.corpus.statistics import CorpusStats, Cutoff, PowerLaw
@@ -72,7 +73,7 @@ class CorpusPane(Pane):
         Binding("x", "clear", "close", tooltip="Close the search"),
         Binding("L", "look_up", "look up", tooltip="Look it up elsewhere"),
         Binding("t,ctrl+t", "settings", "tokenizer", tooltip="Tokenizer and unit"),
-        Binding("down", "results", show=False),
+        Binding("down", "results", "results", key_display="Down", tooltip="Go to the list"),
     ]
 
     _stats: CorpusStats
@@ -85,6 +86,7 @@ class CorpusPane(Pane):
         self._preview, self._zipf, self._heaps = Preview("Tokens"), Panel(), Panel()
         self._cutoffs = Table(figures.CUTOFF_COLUMNS, "Unknown words", cursor=False)
         self._views = [self._preview, self._zipf, self._heaps, self._cutoffs]
+        self._zipf.can_focus = self._heaps.can_focus = self._cutoffs.can_focus = True
         self._occurrences, self._whole = Occurrences(), Panel("In full", id="whole")
         self._phrase, self._grouped, self._view = "", False, 0
 
@@ -134,7 +136,7 @@ class CorpusPane(Pane):
         text = self.workspace.text
         if not self._phrase:
             command = ["stats", *text.arguments, *text.tokenizer_arguments]
-            if self._views[self._view] is not self._cutoffs or text.tokenizer not in RULES:
+            if self._chosen_view is not self._cutoffs or text.tokenizer not in RULES:
                 return [command]
             cutoffs = figures.cutoffs_of(self._stats)[:_CUTOFFS_COPIED]
             return [[*command, f"--min-count={each.min_count}"] for each in cutoffs]
@@ -145,7 +147,7 @@ class CorpusPane(Pane):
         if self._phrase:
             found: Concordance | tuple[()] = self._occurrences.found or ()
             return Export("concordance", ["left", "match", "right"], found, len(found))
-        stats, count, shown = self._stats, len(self._stats.ranked_ids), self._views[self._view]
+        stats, count, shown = self._stats, len(self._stats.ranked_ids), self._chosen_view
         if shown is self._cutoffs:
             return Export("unknown", Cutoff._fields, figures.cutoffs_of(stats))
         if shown is self._zipf:
@@ -195,8 +197,8 @@ class CorpusPane(Pane):
         self.offer_links(self._phrase or self._token)
 
     def action_settings(self) -> None:
-        text, bpe = self.workspace.text, self.workspace.models.get("bpe")
-        tokenizers = [*RULES, text.tokenizer, *([bpe.file] if bpe and bpe.file else [])]
+        text, files = self.workspace.text, (used.file for used in self.workspace.loaded("bpe"))
+        tokenizers = [*RULES, text.tokenizer, *filter(None, files)]
         usual = "as usual"
 
         def use(changed: OpenText) -> None:
@@ -218,11 +220,18 @@ class CorpusPane(Pane):
         self.ask("How the text is cut", settings, apply)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "results":
+            return self.is_ready and self._is_typing
         if action in ("group", "clear") and not self._phrase:
             return False
         if action == "view" and (self._phrase or self.is_roomy):
             return False
         return super().check_action(action, parameters)
+
+    @property
+    def _chosen_view(self) -> Widget | None:
+        """Where all are on the screen at once, it is the one that has the cursor."""
+        return self.screen.focused if self.is_roomy else self._views[self._view]
 
     @property
     def _token(self) -> str:

@@ -41,7 +41,7 @@ class Answer:
 
 
 def answer(vectors: lx.Vectors, typed: str) -> Answer:
-    query = typed if typed.strip() or typed in vectors else _example(vectors)
+    query = typed if typed.strip() or (typed and typed in vectors) else _example(vectors)
     unfinished = _unfinished_word(vectors, query)
     if unfinished and (completions := vectors.lexicon.completions(unfinished)):
         completed = _search(vectors, query.removesuffix(unfinished) + completions[0])

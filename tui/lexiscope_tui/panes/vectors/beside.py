@@ -38,11 +38,8 @@ class ViewingPane(Pane):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._table, self._view, self._scores = (
-            Neighbours(),
-            Panel("Map", id="view"),
-            scores.Scores(),
-        )
+        self._table, self._view = Neighbours(), Panel("Map", id="view")
+        self._scores = scores.Scores()
         self._vectors: lx.Vectors | None = None
         self._answer = Answer()
         self._view_name = "Map"
@@ -54,8 +51,7 @@ class ViewingPane(Pane):
     def action_show(self) -> None:
         def chosen(index: int) -> None:
             if index == len(VIEWS):
-                self.remove_class("-viewing")
-                self._show_scores(False)
+                self._set_view(None)
             else:
                 name = list(VIEWS)[index]
                 asks = {"Axis": self.action_axis, "Versus": self.action_versus}
@@ -172,9 +168,10 @@ class ViewingPane(Pane):
             self.screen.set_focus(self._scores if shown else self._table)
         self.refresh_bindings()
 
-    def _set_view(self, name: str) -> None:
-        self._view_name = name
-        self.add_class("-viewing")
+    def _set_view(self, name: str | None) -> None:
+        """With none chosen, the map shows wherever there is room for it."""
+        self._view_name = name or "Map"
+        self.set_class(bool(name), "-viewing")
         self._show_scores(False)
         self._update_view()
 

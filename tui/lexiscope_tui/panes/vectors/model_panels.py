@@ -30,8 +30,6 @@ class LossCurve(Panel):
 
 
 class Facts(Panel):
-    DEFAULT_CSS = "Facts { height: 5; }"
-
     def __init__(self) -> None:
         super().__init__("Model")
 
@@ -44,8 +42,10 @@ class Facts(Panel):
             if name in about
         ]
 
+        rows = list(zip_longest(facts[::2], facts[1::2]))
+        self.styles.height = 1 + len(rows)
+
         def draw(width: int, height: int) -> list[Text]:
-            rows = zip_longest(facts[::2], facts[1::2])
             column = min(width // 2 + 1, 20)
             return [line(fit(left, column), " ", right) if right else left for left, right in rows]
 

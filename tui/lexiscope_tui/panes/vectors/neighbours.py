@@ -54,9 +54,10 @@ def about_query(vectors: lx.Vectors, answer: Answer, trail: Sequence[str]) -> Te
     if answer.completions:
         first, *others = map(token_label, answer.completions)
         return line((first, STRONG), *((f"  {word}", QUIET) for word in others))
-    facts = line((" · ".join(_frequency(vectors, word) for _, word in answer.terms), QUIET))
+    words = [word for _, word in answer.terms]
+    facts = line((" · ".join(_frequency(vectors, word) for word in words), QUIET))
     if not trail:
-        return facts
+        return line() if vectors.counts is None and all(w in vectors for w in words) else facts
     steps = ["…", *trail[-3:]] if len(trail) > 3 else trail
     return line(*(line(step, (" › ", ACCENT)) for step in steps), facts)
 
@@ -85,8 +86,8 @@ def _formula(answer: Answer) -> str:
 def _frequency(vectors: lx.Vectors, word: str) -> str:
     if word not in vectors:
         return f"{word}, unseen: made of its subwords"
-    count = vectors.frequency(word)
-    return word if count is None else f"{word}, {counted(count, 'time')}"
+    label, count = token_label(word), vectors.frequency(word)
+    return label if count is None else f"{label}, {counted(count, 'time')}"
 
 
 def cosine_label(value: float) -> str:

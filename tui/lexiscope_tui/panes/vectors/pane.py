@@ -56,14 +56,15 @@ Good neighbours take a million words or so, and good analogies many more."""
     VectorsPane #about { height: 2; padding-left: 2; }
     VectorsPane Neighbours { width: 5fr; margin-right: 2; }
     VectorsPane #side { width: 3fr; }
-    VectorsPane.-viewing #side, .-wide.-tall VectorsPane #side { width: 5fr; }
+    VectorsPane.-viewing #side, VectorsPane.-no-curve #side { width: 5fr; }
+    .-wide.-tall VectorsPane #side { width: 5fr; }
     VectorsPane LossCurve { max-height: 24; margin-bottom: 1; }
     VectorsPane #view, VectorsPane.-viewing #model { display: none; }
     VectorsPane.-viewing #view { display: block; }
     VectorsPane.-no-curve LossCurve { display: none; }
     VectorsPane.-no-curve #view { display: block; }
-    VectorsPane.-no-curve #side { width: 5fr; }
-    VectorsPane.-no-curve #model, .-wide.-tall VectorsPane.-no-curve #side #model { height: 4; }
+    VectorsPane.-no-curve #model { margin-top: 1; }
+    VectorsPane.-no-curve #model, .-wide.-tall VectorsPane.-no-curve #side #model { height: auto; }
     .-wide.-tall VectorsPane #view { display: block; margin-bottom: 1; }
     .-wide.-tall VectorsPane #side #model { display: block; height: 12; layout: horizontal; }
     .-wide.-tall VectorsPane LossCurve { margin: 0 2 0 0; }
@@ -296,17 +297,13 @@ Good neighbours take a million words or so, and good analogies many more."""
         used, shown = self.in_use, self._shown if self.has_class("-viewing") else None
         if self.has_class("-scoring"):
             models = [each.used for each in self._scores.results]
-            return commands_for(models, lambda file: ["evaluate", "--", file, *self._sets])
+            start = ["evaluate", "--sections", "--"]
+            return commands_for(models, lambda file: [*start, file, *self._sets])
         if used is None or not self._answer.neighbours:
             return []
-        if shown and self._view_name == "Lines":
-            return [shown.command("")]
         if shown:
-            script = Script()
-            both = (
-                [used, self._other.used] if self._other and self._view_name == "Versus" else [used]
-            )
-            script.add(shown.command(*map(script.file_of, both)), *both)
+            script, models = Script(), [used] * shown.reads_vectors + [*shown.other_models]
+            script.add(shown.command(*map(script.file_of, models)), *models)
             return script.commands
         query = self._answer.query
         return commands_for(

@@ -76,7 +76,7 @@ class Scores(Table):
         self.columns = [
             Column("set", 13, grow=1),
             Column("metric", 12),
-            *(Column(name, 11, align="right") for name in names),
+            *(Column(name, 11, grow=1, align="right") for name in names),
         ]
         rows: list[Row] = []
         for across in sorted(zip(*tables, strict=True), key=lambda rows: ": " in rows[0][0]):
@@ -86,7 +86,7 @@ class Scores(Table):
             cells = [
                 line(
                     ("*" * (score == best) + _figure(score), STRONG if score == best else PLAIN),
-                    (f"{coverage:5.0%}", QUIET),
+                    (_share(coverage).rjust(5), QUIET),
                 )
                 for _, _, score, coverage, *_ in across
             ]
@@ -109,3 +109,7 @@ class Scores(Table):
 
 def _figure(score: float) -> str:
     return "–" if math.isnan(score) else f"{score:.3f}".replace("0.", ".")
+
+
+def _share(coverage: float) -> str:
+    return "<1%" if 0 < coverage < 0.01 else f"{coverage:.0%}"

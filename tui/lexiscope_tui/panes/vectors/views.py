@@ -23,6 +23,7 @@ from lexiscope_tui.panes.vectors.word_map import draw_map
 from lexiscope_tui.widgets.bars import Bar
 from lexiscope_tui.widgets.fitting import fit
 from lexiscope_tui.widgets.panel import Drawing
+from lexiscope_tui.workspace import InUse
 
 if TYPE_CHECKING:
     from lexiscope.vectors.exploring import Weighted
@@ -61,6 +62,8 @@ class Shown:
     export: Export
     command: Callable[..., list[str]]
     """Given the file of each model, the command that prints the same."""
+    reads_vectors: bool = True
+    other_models: Sequence[InUse] = ()
 
 
 def _map(scene: Scene, progress: Progress) -> Shown:
@@ -140,8 +143,9 @@ def _lines(scene: Scene, progress: Progress) -> Shown:
         f"In {text.name}",
         counted(len(found), "time"),
         draw,
-        Export("lines", ["left", "match", "right"], found.rows(0, min(_ROWS, len(found)))),
-        lambda file: ["search", *text.arguments, *text.tokenizer_arguments, "--", scene.word],
+        Export("lines", ["left", "match", "right"], found, len(found)),
+        lambda: ["search", *text.arguments, *text.tokenizer_arguments, "--", scene.word],
+        reads_vectors=False,
     )
 
 
@@ -168,6 +172,7 @@ def _versus(scene: Scene, progress: Progress) -> Shown:
             "overlap", ["word", "similarity", "shared"], [(w, c, w in shared) for w, c, _ in near]
         ),
         lambda file, second: ["overlap", "--", file, second, query],
+        other_models=[other.used],
     )
 
 
