@@ -76,7 +76,7 @@ class Field(Horizontal):
     def __init__(
         self, label: str, value: str = "", placeholder: str = "", *, id: str | None = None
     ) -> None:
-        """`id` goes to the input, so that `@on(Input.Changed, "#id")` finds it."""
+        """`id` goes to the input, so that a pane's `FOCUS` can name it."""
         super().__init__()
         self._label, self._sign = label, Static(line((label, QUIET)))
         self.input = LineInput(value, placeholder, id=id)

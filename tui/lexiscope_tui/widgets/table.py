@@ -49,10 +49,6 @@ class Table(Scrolling):
         table: Table
         index: int
 
-        @property
-        def control(self) -> Table:
-            return self.table
-
     class Highlighted(RowMessage):
         """The user moved the cursor."""
 
