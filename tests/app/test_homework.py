@@ -62,3 +62,11 @@ async def test_no_pasted_line_is_lost_from_a_prompt(drive):
         await paste(user, "I like apples\nI love ")
         assert user.app.pane.text == "I like apples\nI love "
         assert user.row("▸ oranges")
+
+
+async def test_an_edited_lesson_keeps_its_settings(drive):
+    Path("mine.lesson").write_text("I am Sam\n")
+    async with drive("mine.lesson", pane="ngrams") as user:
+        await user.press("s", "O", *"Sam I am", "ctrl+s")
+        assert user.row("corpus mine.lesson", "2-gram laplace")
+        assert user.row("sam i")

@@ -2,6 +2,7 @@ import itertools
 
 import pytest
 
+import lexiscope as lx
 from lexiscope.ngram.smoothing.settings import METHOD_NAMES
 
 PEOPLE = "of the people\n" * 3 + "of our people\n" * 2 + "of the land\nby the people\n"
@@ -158,3 +159,10 @@ async def test_the_copied_command_gives_the_same_table(drive, cli, people, keys)
     rows = cli(query[0], "--json", *query[1:]).rows
     assert [row["ngram"] for row in rows] == [row[0] for row in shown]
     assert [row["prob"] for row in rows] == pytest.approx([row[3] for row in shown])
+
+
+async def test_an_arpa_model_has_no_columns_for_counts(drive):
+    lx.NgramModel.train(lx.Corpus.read("fruit"), 2).save("fruit.arpa")
+    async with drive("fruit.arpa", pane="ngrams") as user:
+        assert user.row("2-grams", "by probability")
+        assert user.row("n-gram  ") == ["n-gram", "probability"]

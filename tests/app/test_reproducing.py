@@ -19,6 +19,7 @@ FILE = "-it's $(a) `b` !.txt"
 LINES = [*lx.Corpus.read("likes").sequences(), 'we like $HOME\'s "pears"; -o']
 # The keys that reach a view, and the exported column that the commands must give.
 VIEWS = {
+    "corpus-types": ("corpus", [], "count"),
     "corpus-growth": ("corpus", ["l", "l"], "types"),
     "corpus-unknown": ("corpus", ["h"], "unknown_rate"),
     "corpus-search": ("corpus", ["slash", *"like", "enter"], "match"),

@@ -41,7 +41,8 @@ def test_a_file_name_arrives_as_it_was_typed(cli, name):
     ("line", "message"),
     [
         ("train ngram fruit", "for --output. Usage: lexiscope train ngram CORPUS... -o OUT"),
-        ("search fruit", "for PHRASE. Usage: lexiscope search CORPUS PHRASE"),
+        ("search fruit", "Too few arguments. Usage: lexiscope search CORPUS... PHRASE"),
+        ("search fruit I love", "I does not exist. Check the path. Put a phrase in quotes."),
         ("next m.lxs I love apples", "Too many arguments: love apples. Put text with spaces in"),
         ("bpe fruit", "Did you mean train bpe?"),
         ("help", "Did you mean --help?"),

@@ -168,3 +168,10 @@ def test_tokens_that_hold_spaces_are_spelled_as_arpa_spells_them(cli):
     assert "m.arpa.tokenizer.lxs" in trained.err
     Path("m.arpa.tokenizer.lxs").unlink()
     assert "subwords" in cli("score", "m.arpa", stdin="we love").err
+
+
+def test_several_corpora_are_searched_and_counted_as_one(cli):
+    found = cli("search", "fruit", "gustave", "--json", "--", "I love").rows
+    assert [row["right"].split()[0] for row in found] == ["oranges", "natural"]
+    listed = cli("stats", "fruit", "gustave", "--commonest", 1, "--json").rows
+    assert listed == [{"token": "i", "count": 5}]

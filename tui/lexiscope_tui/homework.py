@@ -14,7 +14,7 @@ from lexiscope.corpus.units import without_markers
 from lexiscope.errors import LexiscopeError, require
 from lexiscope.storage.atomic import write_atomically
 from lexiscope_tui.dialogs.dialog import Dialog
-from lexiscope_tui.literal import literal_lines
+from lexiscope_tui.literal import defused
 from lexiscope_tui.look import BAD, line
 from lexiscope_tui.open_text import LESSON_ENDING
 from lexiscope_tui.panes.base import Pane
@@ -51,10 +51,8 @@ def ask(pane: Pane) -> None:
 
 class _Lines(TextArea):
     def get_line(self, line_index: int) -> Text:
-        """One sign for each character that a terminal would obey, so that the cursor stays true."""
-        typed = self.document.get_line(line_index)
-        shown = "".join(c if literal_lines(c) == c else "�" for c in typed)
-        return Text(shown, no_wrap=True, end="")
+        columns = self.document.get_line(line_index).split("\t")
+        return Text("\t".join(map(defused, columns)), no_wrap=True, end="")
 
 
 class _Editor(Dialog[None]):

@@ -25,6 +25,11 @@ def literal_lines(text: str) -> str:
     )
 
 
+def defused(text: str) -> str:
+    """For a text box: one sign for each such character, so that the cursor stays true."""
+    return _HIDDEN.sub("�", text)
+
+
 def literal_json(lines: str) -> str:
     """The same JSON Lines, with nothing that a terminal acts on or a reader splits lines at."""
     if lines.isascii():

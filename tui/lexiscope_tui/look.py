@@ -42,6 +42,7 @@ def probability(value: float) -> str:
     """At most five characters: `1.00`, `.212`, `.0042`, `3e-7` or `0`."""
     if value == 0:
         return "0"
+    value *= 1 + 1e-12  # so that 1/16 rounds up, as it does on paper
     if value >= 0.9995:
         return f"{value:.2f}"
     if value >= 0.00095:

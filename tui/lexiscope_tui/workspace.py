@@ -130,16 +130,17 @@ class Workspace:
         self.models[used.role] = used
 
     def switch_to(self, text: OpenText) -> None:
-        """Models trained on the old text wait with it. Those that came from files stay in use."""
+        """Models trained on the old text wait with it. Those that came from files stay in use.
+        The same files, read again after an edit, keep their settings."""
         if text is self.text:
             return
         self.shelve(*(used for used in reversed(self.in_use) if used.text))
         self.text.put_aside()
+        self.recipes = self.recipes if text.settings == self.text.settings else {}
         self.text, self.other_texts = text, [each for each in self.texts if each is not text]
         own = {used.role: used for used in self.shelf if used.text is text}
         self.models = own | {role: used for role, used in self.models.items() if not used.text}
         self.rival = self.rival if self.rival and not self.rival.text else None
-        self.recipes = {}
 
     def retire(self, old: OpenText) -> None:
         """Its models stay loaded. They say what they are of, and no command trains them again."""

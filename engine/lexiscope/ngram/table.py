@@ -58,7 +58,7 @@ class NgramTable:
         self.model, self.order = model, order
         self._progress = progress or Progress()
         self._reverse = reverse
-        self._sort = "prob" if sort == "count" and model.counts is None else sort
+        self.sort: Sort = "prob" if sort == "count" and model.counts is None else sort
 
         self._every_follower: Ngrams | None = None
         if unseen:
@@ -152,26 +152,26 @@ class NgramTable:
 
     def _sort_keys(self) -> I64 | F64 | None:
         """Largest first."""
-        if self._sort == "context":
+        if self.sort == "context":
             return None
-        keys = self._counts(self._selected) if self._sort == "count" else self._measured()
+        keys = self._counts(self._selected) if self.sort == "count" else self._measured()
         return -keys if self._reverse else keys
 
     def _measured(self) -> F64:
         def measure(start: int) -> F64:
             self._progress.advance(_WINDOW)
             ngrams = self._spell(np.arange(start, min(start + _WINDOW, len(self))))
-            return measure_ngrams(self.model, ngrams, self._sort)
+            return measure_ngrams(self.model, ngrams, self.sort)
 
         self._progress.start("Sorting", len(self))
         return np.concatenate([np.zeros(0), *in_order(measure, range(0, len(self), _WINDOW))])
 
     @cached_property
     def _ranking(self) -> I64:
-        assert self._keys is not None or self._sort == "context"
+        assert self._keys is not None or self.sort == "context"
         if self._keys is None or not len(self):
             return np.zeros(0, np.int64)
         descending = -self._keys
-        if self._sort == "count" and np.ptp(descending) <= 0xFFFF:
+        if self.sort == "count" and np.ptp(descending) <= 0xFFFF:
             descending = (descending - descending.min()).astype(np.uint16)  # numpy's radix sort
         return np.argsort(descending, kind="stable")

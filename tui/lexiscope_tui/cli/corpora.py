@@ -13,6 +13,7 @@ from lexiscope_tui.cli.options import (
     READING,
     TOKENIZING,
     Corpora,
+    FileName,
     Files,
     Json,
     Limit,
@@ -27,6 +28,7 @@ from lexiscope_tui.cli.output import note, print_lines, print_record, print_rows
 
 def stats(
     *corpus: Corpora,
+    commonest: int | None = None,
     min_count: MinCount = 1,
     tokenizing: Tokenizing = TOKENIZING,
     reading: Reading = READING,
@@ -36,7 +38,13 @@ def stats(
     """Size, types, and the Zipf and Heaps fits of a corpus.
 
     Example: lexiscope stats notes/
+
+    Parameters
+    ----------
+    commonest
+        List this many of the commonest tokens instead, with their counts (0: all).
     """
+    require((commonest or 0) >= 0, "--commonest must be 0 (all) or more.")
     with reporting() as progress:
         tokenized = lx.tokenize_corpus(
             reading.corpus(*corpus),
@@ -45,11 +53,16 @@ def stats(
             threads=threads,
             progress=progress,
         )
-    print_record(lx.CorpusStats.of(tokenized).summary(), json)
+    measured = lx.CorpusStats.of(tokenized)
+    if commonest is None:
+        print_record(measured.summary(), json)
+    else:
+        rows = measured.commonest(0, commonest or len(measured.ranked_ids))
+        print_rows(["token", "count"], rows, json, tokens=["token"])
 
 
 def search(
-    corpus: Corpora,
+    corpus: list[FileName],
     phrase: str,
     /,
     *,
@@ -69,6 +82,8 @@ def search(
 
     Parameters
     ----------
+    corpus
+        Files, folders, globs, catalogue names, or - for standard input.
     phrase
         Any number of tokens. <s> and </s> stand for the ends of a sequence.
     continuations
@@ -81,8 +96,11 @@ def search(
         The characters of context on each side: 60, or what fits the terminal.
     """
     require(phrase.strip(), "Give a phrase to search for.")
+    try:
+        text, tokenizer = reading.corpus(*corpus), tokenizing.choice()
+    except lx.InputError as error:
+        raise lx.InputError(str(error) + " Put a phrase in quotes." * (len(corpus) > 1)) from None
     with reporting() as progress:
-        text, tokenizer = reading.corpus(corpus), tokenizing.choice()
         tokenized = lx.tokenize_corpus(text, tokenizer, threads=threads, progress=progress)
         index = lx.CorpusIndex.of(tokenized, threads=threads, progress=progress)
     if longest_suffix:

@@ -16,7 +16,7 @@ from lexiscope_tui.cli.output import print_text
 COMMANDS = {
     "Corpora": {
         "stats CORPUS...": "corpora:stats",
-        "search CORPUS PHRASE": "corpora:search",
+        "search CORPUS... PHRASE": "corpora:search",
         "tokenize [FILE...]": "corpora:tokenize",
         "split CORPUS... -o DIR": "experiments:split",
         "corpora [NAME...]": "corpora:corpora",

@@ -45,7 +45,9 @@ def _misuse(error: CycloptsError) -> str:
         extra = shlex.join(error.unused_tokens or ())
         return f"Too many arguments: {extra}. Put text with spaces in quotes. Usage: {usage}"
     if isinstance(error, MissingArgumentError) and error.argument and usage:
-        return f"Give a value for {error.argument.name}. Usage: {usage}"
+        name = error.argument.name
+        cause = f"Give a value for {name}" if name.startswith("-") else "Too few arguments"
+        return f"{cause}. Usage: {usage}"
     return f"{' '.join(str(error).split())} See --help."
 
 

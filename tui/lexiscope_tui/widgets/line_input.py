@@ -8,20 +8,13 @@ from textual.containers import Horizontal
 from textual.suggester import SuggestionReady
 from textual.widgets import Input, Static
 
-from lexiscope_tui.literal import literal
+from lexiscope_tui.literal import defused
 from lexiscope_tui.look import KEY, QUIET, line
 
 
 class _Visible(Highlighter):
-    """One sign for each character that a terminal would obey, so that the cursor stays true."""
-
     def highlight(self, text: Text) -> None:
-        if literal(text.plain) != text.plain:
-            text.plain = _defused(text.plain)
-
-
-def _defused(text: str) -> str:
-    return "".join(c if len(shown := literal(c)) == 1 and shown == c else "�" for c in text)
+        text.plain = defused(text.plain)
 
 
 class LineInput(Input):
@@ -62,7 +55,7 @@ class LineInput(Input):
 
     def suggest(self, ending: str) -> None:
         """Show, faintly, what could follow the text."""
-        self.post_message(SuggestionReady(self.value, self.value + _defused(ending)))
+        self.post_message(SuggestionReady(self.value, self.value + defused(ending)))
 
 
 class Field(Horizontal):

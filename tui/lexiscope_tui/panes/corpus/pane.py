@@ -30,6 +30,7 @@ from lexiscope_tui.widgets.line_input import Field
 from lexiscope_tui.widgets.panel import Panel
 from lexiscope_tui.widgets.table import Row, Table
 
+_TYPES_COPIED = 20  # from the chosen one on
 _CUTOFFS_COPIED = 5  # each takes a command of its own
 
 
@@ -136,6 +137,8 @@ class CorpusPane(Pane):
         text = self.workspace.text
         if not self._phrase:
             command = ["stats", *text.arguments, *text.tokenizer_arguments]
+            if self._chosen_view is self._preview:
+                return [command, [*command, f"--commonest={self._types.cursor + _TYPES_COPIED}"]]
             if self._chosen_view is not self._cutoffs or text.tokenizer not in RULES:
                 return [command]
             cutoffs = figures.cutoffs_of(self._stats)[:_CUTOFFS_COPIED]

@@ -256,7 +256,7 @@ class NgramsPane(LanguagePane):
         model = self.model
 
         def show(table: lx.NgramTable) -> None:
-            self._rows.show_table(table, query.options(model)["sort"], query.reverse, cursor)
+            self._rows.show_table(table, query.reverse, cursor)
             self._show_details()
 
         def refuse(error: lx.LexiscopeError) -> None:

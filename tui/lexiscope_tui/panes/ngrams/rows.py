@@ -3,7 +3,7 @@
 from rich.text import Text
 
 import lexiscope as lx
-from lexiscope.ngram.rows import NgramRow, Sort, measure_ngrams
+from lexiscope.ngram.rows import NgramRow, measure_ngrams
 from lexiscope_tui.literal import token_label
 from lexiscope_tui.look import BAD, PLAIN, QUIET, STRONG, counted, line, probability
 from lexiscope_tui.panes.base import Pane
@@ -23,22 +23,21 @@ class NgramRows(Table):
     def __init__(self, pane: Pane) -> None:
         super().__init__(title="N-grams", id="rows")
         self._pane = pane
-        self._sort: Sort = "count"
         self._sorted = self._sorting = False
 
-    def show_table(self, table: lx.NgramTable, sort: Sort, reverse: bool, cursor: int) -> None:
-        self.table, self._sort = table, sort
+    def show_table(self, table: lx.NgramTable, reverse: bool, cursor: int) -> None:
+        self.table, sort = table, table.sort
         self._sorted, self._sorting = len(table) <= _SORTED_AT_ONCE or sort == "context", False
+        has_counts = table.model.counts is not None
         order = f"by {SORTS[sort][0]}{', reversed' * reverse}"
         self.set_title(f"{table.order}-grams", f"{counted(len(table), 'row')}, {order}")
         self.empty = "No n-gram matches. Press / to change the filter."
         strength = [Column("G²" if sort == "association" else "PMI", 10, align="right")]
+        counts = [Column("count", 9, align="right"), *strength * (sort in COLLOCATIONS)]
         self.columns = [
             Column("n-gram", min(8 * table.order + 4, 36), grow=1),
-            Column("count", 9, align="right"),
-            *strength * (sort in COLLOCATIONS),
-            Column("raw", 5),
-            Column("smoothed", 12, grow=1),
+            *[*counts, Column("raw", 5)] * has_counts,
+            Column("smoothed" if has_counts else "probability", 12, grow=1),
         ]
         self.set_source(len(table), self._rows, cursor)
 
@@ -78,8 +77,8 @@ class NgramRows(Table):
                 self.call_later(self._sort_rest, self.table)
             return [[line(("sorting…", QUIET))]] * (stop - start)
         rows = [list(_cells(row)) for row in self.table.rows(start, stop)]
-        if self._sort in COLLOCATIONS:
-            strengths = measure_ngrams(self.table.model, self.table.ngrams(start, stop), self._sort)
+        if (sort := self.table.sort) in COLLOCATIONS:
+            strengths = measure_ngrams(self.table.model, self.table.ngrams(start, stop), sort)
             for row, strength in zip(rows, strengths, strict=True):
                 row.insert(2, f"{strength:,.0f}" if abs(strength) >= 100 else f"{strength:.2f}")
         return list(rows)
@@ -88,7 +87,9 @@ class NgramRows(Table):
 def _cells(row: NgramRow) -> Row:
     *context, last = row.tokens
     ngram = line(spelled(context) + " " * bool(context), (token_label(last), STRONG))
-    count = "" if row.count is None else f"{row.count:,}"
-    raw = line(("" if row.raw is None else probability(row.raw), QUIET if row.raw else PLAIN))
     smoothed: Bar | Text = Bar(row.prob, probability(row.prob).ljust(5))
-    return ngram, count, raw, smoothed if row.prob else line(("0 impossible", BAD))
+    smoothed = smoothed if row.prob else line(("0 impossible", BAD))
+    if row.count is None:
+        return ngram, smoothed
+    raw = line(("" if row.raw is None else probability(row.raw), QUIET if row.raw else PLAIN))
+    return ngram, f"{row.count:,}", raw, smoothed
