@@ -48,7 +48,7 @@ def _read_options(known: dict[str, Job]) -> argparse.Namespace:
     add = parser.add_argument
     add("jobs", nargs="*", metavar="JOB", help=f"any of {', '.join(known)} (default: all)")
     add("--only", action="append", metavar="NAME", help=f"run this contender, such as {OURS}")
-    add("--repeats", type=int, default=3, help="runs of each contender (default: 3)")
+    add("--repeats", type=int, help="runs of each contender (default: 3, or 1 if --quick)")
     add("--peer-repeats", type=int, help="fewer runs for the peers, which can be slow")
     add("--quick", action="store_true", help="use the first 5 MB of the text")
     add("--threads", type=int, default=thread_count())
@@ -63,6 +63,8 @@ def _read_options(known: dict[str, Job]) -> argparse.Namespace:
     options = parser.parse_args()
     if unknown := [name for name in options.jobs if name not in known]:
         parser.error(f"there is no job {unknown[0]}: choose from {', '.join(known)}")
+    if options.repeats is None:
+        options.repeats = 1 if options.quick else 3
     if min(options.repeats, options.threads) < 1:
         parser.error("--repeats and --threads must be at least 1")
     if not (options.data / "wiki" / "train.txt.xz").is_file():

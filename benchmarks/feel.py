@@ -78,35 +78,45 @@ def launched(paths: Sequence[str], size: Size = SMALL, **more: str) -> Iterator[
         yield terminal
 
 
+@contextmanager
+def _with_an_empty_cache(app: list[str]) -> Iterator[Terminal]:
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as empty,
+        Terminal(app, LEXISCOPE_CACHE=empty, LEXISCOPE_STATE=empty) as terminal,
+    ):
+        yield terminal
+
+
 def measure_start(options: Options) -> None:
     def launch(command: list[str], until: str) -> tuple[float, float]:
         with afresh() as variables, Terminal(command, **variables) as terminal:
             painted = terminal.wait_for("Lexiscope") - terminal.started
             return painted, terminal.wait_for(until) - terminal.started
 
+    def paint_cold() -> float:
+        with _with_an_empty_cache(app) as terminal:
+            return terminal.wait_for("Lexiscope") - terminal.started
+
     def one_of_each() -> tuple[float, ...]:
         cost = run_command("--help")
         assert cost
-        return launch(BARE_APP, "")[0], cost.seconds, *launch(app, "entropy")
+        return launch(BARE_APP, "")[0], cost.seconds, paint_cold(), *launch(app, "entropy")
 
     app = [*APP, *options.open]
     rounds = [one_of_each() for _ in range(options.repeats)]
-    bare, helped, painted, live = map(statistics.median, zip(*rounds, strict=True))
+    bare, helped, cold, painted, live = map(statistics.median, zip(*rounds, strict=True))
     print(f"First paint, bare Textual app    {bare:.3f} s")
     print(f"--help, as a whole process       {helped:.3f} s  ({helped / bare:.2f}×)")
     print(f"First paint, warm cache          {painted:.3f} s  ({painted / bare:.2f}×)")
     print(f"Live autocomplete, warm cache    {live:.2f} s")
 
-    with (
-        TemporaryDirectory() as empty,
-        Terminal(app, LEXISCOPE_CACHE=empty, LEXISCOPE_STATE=empty) as terminal,
-    ):
-        painted = terminal.wait_for("Lexiscope") - terminal.started
+    with _with_an_empty_cache(app) as terminal:
+        terminal.wait_for("Lexiscope")
         loaded = [each.path for each in terminal.process.memory_maps()]
         terminal.wait_for("Compiling")
         keys = [terminal.press(key, to_the_end=False) for key in "the state"]
         live = terminal.wait_for("entropy") - terminal.started
-    print(f"First paint, empty cache         {painted:.3f} s  ({painted / bare:.2f}×)")
+    print(f"First paint, empty cache         {cold:.3f} s  ({cold / bare:.2f}×)")
     print(f"numba loaded by then             {any('numba' in path for path in loaded)}")
     print(f"Live autocomplete, empty cache   {live:.2f} s")
     print(summary("Typing while it compiles", keys))

@@ -1,15 +1,11 @@
 """How a run of a command starts and ends."""
 
 import os
-import shlex
 import signal
 import sys
 from collections.abc import Sequence
 
-from cyclopts import CycloptsError, MissingArgumentError, UnusedCliTokensError
-
 from lexiscope.errors import LexiscopeError
-from lexiscope_tui.cli.registry import NAMES, TRAINERS, USAGES, parser
 from lexiscope_tui.literal import literal
 
 _INTERRUPTED = 128 + signal.SIGINT
@@ -20,12 +16,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     try:
         _stop_cleanly_on_signals()
-        asks_help = arguments == ["train"] or not {"-h", "--help"}.isdisjoint(arguments)
-        listing = asks_help and {*NAMES[1:], *TRAINERS}.isdisjoint(arguments[:2])
-        parser(listing)(arguments, print_error=False, exit_on_error=False)
+        if all(map(_is_plainly_a_file, arguments)):  # the first paint need not wait for a parser
+            from lexiscope_tui.app import run
+
+            run(arguments)
+        else:
+            from lexiscope_tui.cli.parsing import run_command
+
+            if misuse := run_command(arguments):
+                return _fail(misuse, status=2)
         sys.stdout.flush()
-    except CycloptsError as error:
-        return _fail(_misuse(error), status=2)
     except LexiscopeError as error:
         return _fail(str(error))
     except MemoryError:
@@ -39,16 +39,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _misuse(error: CycloptsError) -> str:
-    usage = USAGES.get(" ".join(error.command_chain or ()))
-    if isinstance(error, UnusedCliTokensError) and usage:
-        extra = shlex.join(error.unused_tokens or ())
-        return f"Too many arguments: {extra}. Put text with spaces in quotes. Usage: {usage}"
-    if isinstance(error, MissingArgumentError) and error.argument and usage:
-        name = error.argument.name
-        cause = f"Give a value for {name}" if name.startswith("-") else "Too few arguments"
-        return f"{cause}. Usage: {usage}"
-    return f"{' '.join(str(error).split())} See --help."
+def _is_plainly_a_file(argument: str) -> bool:
+    """It is there, and could be neither a command nor a flag."""
+    return not argument.isalpha() and not argument.startswith("-") and os.path.lexists(argument)
 
 
 def _stop_cleanly_on_signals() -> None:
