@@ -18,6 +18,7 @@ Size = tuple[int, int]
 SMALL, LARGE = (80, 24), (160, 48)
 
 _BUSY = "^C stop"
+_LOSS_CURVE = "─ Loss"
 _SAMPLING = "drawing…"  # the busy state of the samples, which wait for a pause in the typing
 _SEQUENCES = {
     keys[0].value: sequence
@@ -142,10 +143,18 @@ class Terminal:
         row = self._screen.buffer[y]
         return "".join(row[x].data for x in range(self._screen.columns))
 
-    def _cells(self, with_status: bool) -> list[object]:
-        rows = range(self._screen.lines if with_status else self._status_row)
-        blank, buffer = self._screen.default_char, self._screen.buffer
-        return [{x: cell for x, cell in buffer[y].items() if cell != blank} for y in rows]
+    def _cells(self, everything: bool) -> dict[tuple[int, int], object]:
+        """Unless `everything`, less what other work redraws: the status and the loss curve."""
+        rows = range(self._screen.lines if everything else self._status_row)
+        titles = ((self._row(y).find(_LOSS_CURVE), y) for y in rows if not everything)
+        left, top = next((place for place in titles if place[0] >= 0), (0, len(rows)))
+        blank = self._screen.default_char
+        return {
+            (x, y): cell
+            for y in rows
+            for x, cell in self._screen.buffer[y].items()
+            if cell != blank and (x < left or y < top)
+        }
 
     def _listen(self, seconds: float) -> list[tuple[float, bytes]]:
         """Output is only timed here. Drawing it would delay the next piece."""
