@@ -143,11 +143,17 @@ class Terminal:
         row = self._screen.buffer[y]
         return "".join(row[x].data for x in range(self._screen.columns))
 
+    def _corner_of(self, title: str) -> tuple[int, int]:
+        """The column and row at which a panel starts: below the screen, if it is not shown."""
+        for y in range(self._screen.lines):
+            if (x := self._row(y).find(title)) >= 0:
+                return x, y
+        return 0, self._screen.lines
+
     def _cells(self, everything: bool) -> dict[tuple[int, int], object]:
         """Unless `everything`, less what other work redraws: the status and the loss curve."""
         rows = range(self._screen.lines if everything else self._status_row)
-        titles = ((self._row(y).find(_LOSS_CURVE), y) for y in rows if not everything)
-        left, top = next((place for place in titles if place[0] >= 0), (0, len(rows)))
+        left, top = (0, self._screen.lines) if everything else self._corner_of(_LOSS_CURVE)
         blank = self._screen.default_char
         return {
             (x, y): cell
